@@ -6,7 +6,7 @@ Run: python benchmarks/reader.py
 import time
 
 from git_handoff.notes.summary import summary_line
-from git_handoff.rules.change import Document, Surroundings
+from git_handoff.rules.document import Document, Surroundings
 from git_handoff.rules.registry import content_findings
 from git_handoff.settings import Settings
 

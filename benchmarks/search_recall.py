@@ -11,9 +11,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+from git_handoff.index.search import search
 from git_handoff.notes.model import PARTS
 from git_handoff.project import open_project
-from git_handoff.search.query import search
 
 MODES = {"keywords": "keywords", "vectors": "vectors", "both": "auto"}
 ITEMS_PER_NOTE = 4

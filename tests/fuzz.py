@@ -14,11 +14,11 @@ with atheris.instrument_imports(include=["git_handoff"]):
     from notes import test_reader_properties
 
     from git_handoff.errors import HandoffError
-    from git_handoff.memory.editor import facts_in, with_fact
-    from git_handoff.rules.change import Document, Surroundings
+    from git_handoff.rules.document import Document, Surroundings
     from git_handoff.rules.registry import content_findings
     from git_handoff.settings import Settings
     from git_handoff.text import decode
+    from git_handoff.write.memory_file import facts_in, with_fact
 
 SURROUNDINGS = Surroundings(Settings(), lambda path: "." not in path, lambda address: False, list, ["a.py"])
 # Bytes above 127 stand for these, so that the fuzzer reaches real structure early.

@@ -18,7 +18,7 @@ def main() -> None:
 
         _leave(run_hook(arguments[1:]))
     if arguments[:1] == ["agent-hook"] and not {"-h", "--help"} & set(arguments):
-        from git_handoff.agents.hook import run_agent_hook
+        from git_handoff.agents.agent_hooks import run_agent_hook
 
         _leave(run_agent_hook(arguments[1:]))
     from git_handoff.cli.main import cli

@@ -1,4 +1,8 @@
-"""The one kind of failure that users are meant to see."""
+"""The one kind of failure that users are meant to see, and how to add a library that is missing."""
+
+import shlex
+import sys
+from importlib.util import find_spec
 
 
 class HandoffError(Exception):
@@ -22,3 +26,13 @@ def explain(error: Exception) -> HandoffError:
         f"internal error ({type(error).__name__})",
         "run it again with HANDOFF_DEBUG=1 for a traceback, and report that",
     )
+
+
+def install_command(requirement: str) -> str:
+    """Name the library itself: on an index, `git-handoff[mcp]` could be anybody's package."""
+    # pipx and uv leave pip out of a tool's environment.
+    if find_spec("pip"):
+        return shlex.join([sys.executable, "-m", "pip", "install", requirement])
+    if "pipx" in sys.prefix:
+        return shlex.join(["pipx", "inject", "git-handoff", requirement])
+    return shlex.join(["uv", "pip", "install", "--python", sys.executable, requirement])

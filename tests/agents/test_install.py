@@ -8,12 +8,12 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from git_handoff.agents import install
-from git_handoff.agents.blocks import Block
-from git_handoff.agents.clients import CLIENTS
-from git_handoff.agents.json_settings import Settings
 from git_handoff.errors import HandoffError
-from git_handoff.memory.protocol import STEPS
+from git_handoff.install import agent_files
+from git_handoff.install.agent_files import Block
+from git_handoff.install.clients import CLIENTS
+from git_handoff.install.instructions import STEPS
+from git_handoff.install.json_settings import Settings
 from git_handoff.project import open_project
 from support import SCRIPTS, Scratch
 
@@ -23,12 +23,12 @@ OWN_HOOK = {"hooks": [{"type": "command", "command": "make lint"}]}
 
 def set_up(repo, *clients):
     with open_project(str(repo.path)) as project:
-        return install.install_agents(project, clients or list(CLIENTS))[0]
+        return agent_files.install_agents(project, clients or list(CLIENTS))[0]
 
 
 def take_out(repo):
     with open_project(str(repo.path)) as project:
-        return install.uninstall_agents(project)
+        return agent_files.uninstall_agents(project)
 
 
 def tree(repo):
@@ -97,7 +97,7 @@ def test_only_the_named_client_is_set_up(repo):
 
 
 def test_without_the_extra_no_server_is_added(repo, monkeypatch):
-    monkeypatch.setattr(install, "find_spec", lambda name: None)
+    monkeypatch.setattr("git_handoff.install.agent_files.find_spec", lambda name: None)
     assert any("mcp extra" in line for line in set_up(repo))
     assert not any(b"mcpServers" in data or b"mcp_servers" in data for data in tree(repo).values() if data)
 

@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from git_handoff.gate.listed import spend
+from git_handoff.gate.freshness import spend
 from git_handoff.gate.work import Work
 from git_handoff.notes.reader import read_handoffs
 from git_handoff.notes.working_tree import MAX_ENTRIES, listed_paths, listing

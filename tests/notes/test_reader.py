@@ -2,8 +2,8 @@
 
 import pytest
 
-from git_handoff.notes.dates import date_in
 from git_handoff.notes.headings import part_of
+from git_handoff.notes.metadata import date_in
 from git_handoff.notes.model import CODE, META, PARTS
 from git_handoff.notes.reader import read_handoffs
 

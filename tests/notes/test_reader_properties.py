@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from git_handoff.notes.blocks import HEADING, read_blocks
+from git_handoff.notes.markdown import HEADING, read_blocks
 from git_handoff.notes.markup import plain
 from git_handoff.notes.mentions import paths_in
 from git_handoff.notes.model import BULLET, CODE, ROW

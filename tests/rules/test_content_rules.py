@@ -4,7 +4,7 @@ import pytest
 
 from git_handoff.findings import ERROR_RULES, WARNING_RULES
 from git_handoff.places import Places
-from git_handoff.rules.change import Document, Surroundings
+from git_handoff.rules.document import Document, Surroundings
 from git_handoff.rules.registry import content_findings
 from git_handoff.settings import Settings
 from support import PROJECT, made_up_key

@@ -1,30 +1,43 @@
 """The `handoff` command group, and the one place where failures become messages."""
 
 import importlib
-import pkgutil
 from typing import Any
 
 import click
 
-import git_handoff.cli.commands
 from git_handoff import __version__
 from git_handoff.findings import Refused
-from git_handoff.report.formats import print_refusal
-from git_handoff.report.terminal import report_failure
+from git_handoff.report import print_refusal, report_failure
+
+# Where each command lives, as `<name>_command`. A module is imported only when its command is called.
+_MODULES = {
+    "agent-hook": "agent_commands",
+    "check": "gate_commands",
+    "graph": "read_commands",
+    "init": "setup_commands",
+    "log": "read_commands",
+    "mcp": "agent_commands",
+    "memory": "memory_commands",
+    "resume": "brief_commands",
+    "search": "read_commands",
+    "status": "status_command",
+    "uninstall": "setup_commands",
+    "verify": "gate_commands",
+    "why": "read_commands",
+    "wrap-up": "wrap_up_command",
+    "write": "write_command",
+}
 
 
 class Commands(click.Group):
-    """Each module in `commands/` is a command, held in `command` and imported only when it is called."""
-
     def list_commands(self, ctx: click.Context) -> list[str]:
-        modules = pkgutil.iter_modules(git_handoff.cli.commands.__path__)
-        return sorted(module.name.replace("_", "-") for module in modules)
+        return sorted(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in _MODULES:
             return None
-        module = importlib.import_module(f"git_handoff.cli.commands.{cmd_name.replace('-', '_')}")
-        command: click.Command = module.command
+        module = importlib.import_module(f"git_handoff.cli.{_MODULES[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name.replace('-', '_')}_command")
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

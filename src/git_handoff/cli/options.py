@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import click
 
-from git_handoff.report.terminal import say
+from git_handoff.report import say
 
 json_option = click.option(
     "--format",

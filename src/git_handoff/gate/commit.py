@@ -5,10 +5,8 @@ from functools import cache
 
 from git_handoff.findings import Finding
 from git_handoff.gate.bases import find_bases
-from git_handoff.gate.coverage import Tip
-from git_handoff.gate.freshness import Freshness, judge_freshness
+from git_handoff.gate.freshness import Freshness, Tip, judge_freshness, pending_waiver
 from git_handoff.gate.verdict import Verdict, verdict
-from git_handoff.gate.waivers import pending_waiver
 from git_handoff.gate.work import can_be_work, is_work
 from git_handoff.git import state
 from git_handoff.git.changes import FileChange, staged

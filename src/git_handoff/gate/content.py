@@ -11,7 +11,7 @@ from git_handoff.git.history import has_author
 from git_handoff.git.snapshot import Snapshot
 from git_handoff.places import BASELINE_FILE, HANDOFF, MEMORY
 from git_handoff.project import Project, working_bytes
-from git_handoff.rules.change import Document, Surroundings
+from git_handoff.rules.document import Document, Surroundings
 from git_handoff.rules.leaks import secret_findings
 from git_handoff.rules.registry import content_findings
 from git_handoff.text import UnreadableError, decode, salvage

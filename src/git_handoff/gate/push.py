@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from git_handoff.gate.bases import find_bases
 from git_handoff.gate.content import Checker
-from git_handoff.gate.finished import Range, freshness_findings, net_change, published_secrets, waivers
+from git_handoff.gate.ranges import Range, freshness_findings, net_change, published_secrets, waivers
 from git_handoff.gate.verdict import Verdict, verdict
 from git_handoff.git.history import contains, excluding
 from git_handoff.git.refs import BRANCHES, REMOTES, TAGS, current_branch, full_name, matching_refs

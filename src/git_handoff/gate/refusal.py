@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 
 from git_handoff.findings import Finding
-from git_handoff.gate.documents import handoff_documents
-from git_handoff.gate.freshness import Freshness
+from git_handoff.gate.documents import edited_handoffs, handoff_documents, lately_saved
+from git_handoff.gate.freshness import WAIVER_VARIABLE, Freshness
 from git_handoff.gate.update import update_among, why_no_update
-from git_handoff.gate.waivers import WAIVER_VARIABLE
-from git_handoff.gate.working_copy import edited_handoffs, lately_saved
-from git_handoff.git.listing import is_ignored
+from git_handoff.git.changes import is_ignored
 from git_handoff.git.refs import TAGS
 from git_handoff.git.state import commits_named_paths
 from git_handoff.project import Project

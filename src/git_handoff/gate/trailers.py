@@ -2,16 +2,16 @@
 
 import re
 
-from git_handoff.gate.coverage import Tip
+from git_handoff.gate.freshness import Tip
 from git_handoff.gate.update import Update
 from git_handoff.git.message import Trailers
+from git_handoff.notes.message_lines import FILE_KEY, NEXT_KEY, SUMMARY_KEY, WAIVER_KEY
 from git_handoff.notes.reader import read_handoffs
 from git_handoff.notes.summary import next_line, summary_line
 from git_handoff.places import BASELINE_FILE
 from git_handoff.secrets.private_data import private_data
 from git_handoff.secrets.scan import REDACTED, redact
 from git_handoff.text import printable, shorten
-from git_handoff.trailer_keys import FILE_KEY, NEXT_KEY, SUMMARY_KEY, WAIVER_KEY
 
 MAX_VALUE_CHARS = 120
 

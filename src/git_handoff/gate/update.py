@@ -11,7 +11,7 @@ from git_handoff.notes.placeholders import says_nothing
 from git_handoff.notes.words import word_count, wording, words
 from git_handoff.places import HANDOFF
 from git_handoff.project import Project
-from git_handoff.rules.change import Document
+from git_handoff.rules.document import Document
 
 MIN_WORDS = 3
 

@@ -5,20 +5,25 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from git_handoff import globs
+from git_handoff.ci_report import job_summary
 from git_handoff.errors import HandoffError
+from git_handoff.findings import Finding
 from git_handoff.gate.bases import SHARED_BRANCHES, find_bases
-from git_handoff.gate.ci import Event, current_event
+from git_handoff.gate.ci_events import Event, current_event, is_ci_event
+from git_handoff.gate.commit import judge_commit, staged_tip
+from git_handoff.gate.content import Checker
 from git_handoff.gate.documents import handoff_documents
-from git_handoff.gate.finished import Range, freshness_findings, net_change, published_secrets, waivers
+from git_handoff.gate.freshness import Tip
+from git_handoff.gate.ranges import Range, freshness_findings, net_change, published_secrets, waivers
 from git_handoff.gate.refusal import quoted
 from git_handoff.gate.verdict import Verdict, verdict
+from git_handoff.git.changes import diff, empty_tree
 from git_handoff.git.history import commit_ids, contains, fork_point
 from git_handoff.git.refs import BRANCHES, REMOTES, Ref, current_branch, full_name, matching_refs
 from git_handoff.git.repo import Repo
 from git_handoff.git.snapshot import Snapshot
 from git_handoff.project import Project, project_at
-from git_handoff.report.github import job_summary
-from git_handoff.rules.change import Document
+from git_handoff.rules.document import Document
 from git_handoff.secrets.scan import redact
 from git_handoff.settings import Settings, load_settings
 from git_handoff.text import counted
@@ -134,3 +139,46 @@ def _settings_notice(project: Project, own: Range) -> list[str]:
 
 def _short(name: str) -> str:
     return name[:10] if len(name) >= 40 and name.isalnum() else name
+
+
+def audit(repo: Repo) -> Verdict:
+    """The whole of every handoff and memory file in the index, and freshness where there is history."""
+    project, tip = staged_tip(repo)
+    assert tip.pending
+    notices = []
+    recent: list[Finding] = []
+    if tip.pending.changes:
+        recent = judge_commit(project, tip).findings
+    elif repo.is_shallow:
+        notices = ["freshness was not judged, as this clone is shallow; run: git fetch --unshallow"]
+    elif is_ci_event():
+        recent, notices[:] = verify(repo, None, None)
+    elif repo.head:
+        recent = freshness_findings(project, Range(repo.head, tip.bases(), "HEAD"))
+    checker = Checker(project, tip.snapshot, "")
+    files = diff(repo, "--cached", empty_tree(repo), pathspecs=project.places.checked_pathspecs())
+    whole = [
+        finding
+        for file in checker.checked(files)
+        for finding in checker.secrets(file) + checker.content(file)
+    ]
+    # Warnings advise on what is being written; on years of old notes they would only be noise.
+    errors = [finding for finding in verdict(project, whole).findings if finding.severity == "error"]
+    errors = _excused(project, tip, errors)
+    told = {(finding.rule, finding.path, finding.line) for finding in recent}
+    return verdict(project, [*recent, *(error for error in errors if error[:3] not in told)], notices)
+
+
+def _excused(project: Project, tip: Tip, errors: list[Finding]) -> list[Finding]:
+    """As at push, a file that was over its budget on a base only gets a warning."""
+    repo, grown = project.repo, set[str]()
+    if repo.head and not repo.is_shallow and any(error.rule == "over-budget" for error in errors):
+        checker, changes = net_change(project, Range(repo.head, tip.bases(), "HEAD"))
+        findings = checker.contents(changes)
+        grown = {found.path for found in findings if found.rule == "over-budget" and not found.severity}
+    return [
+        error._replace(severity="warning")
+        if error.rule == "over-budget" and error.path not in grown
+        else error
+        for error in errors
+    ]

@@ -1,10 +1,10 @@
-"""Changed files, from any git command that prints a diff."""
+"""Changed, tracked and ignored files."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from git_handoff.git import run
+from git_handoff.git import process
 from git_handoff.git.repo import READER, WHERE, Repo
 
 # Each of these overrules a user setting that would otherwise change what we count.
@@ -45,12 +45,12 @@ class FileChange(NamedTuple):
 def ask_ahead() -> None:
     """Start what every commit hook asks. Git runs hooks in the root of the work tree."""
     for query in (WHERE, _diff_command("--cached", "--numstat"), READER):
-        run.start_ahead(".", query)
+        process.start_ahead(".", query)
 
 
 def surveying_working_copy(repo: Repo) -> AbstractContextManager[None]:
     """Start on `unstaged` and `untracked`, which look at every file, while the caller does other work."""
-    return run.started_ahead(repo.root, _diff_command(*_UNSTAGED), _UNTRACKED)
+    return process.started_ahead(repo.root, _diff_command(*_UNSTAGED), _UNTRACKED)
 
 
 def unstaged(repo: Repo) -> list[FileChange]:
@@ -63,7 +63,7 @@ def staged(repo: Repo, *, count: bool = True) -> list[FileChange]:
 
 
 def diff(repo: Repo, *arguments: str, pathspecs: Sequence[str] = ()) -> list[FileChange]:
-    return read_changes(run.fields(repo.root, *_diff_command(*arguments), *pathspecs))[0]
+    return read_changes(process.fields(repo.root, *_diff_command(*arguments), *pathspecs))[0]
 
 
 def _diff_command(*arguments: str) -> tuple[str, ...]:
@@ -120,14 +120,30 @@ def text_lines(data: bytes) -> int | None:
 
 
 def untracked(repo: Repo, pathspecs: Sequence[str] = ()) -> list[str]:
-    return list(run.fields(repo.root, *_UNTRACKED, *pathspecs))
+    return list(process.fields(repo.root, *_UNTRACKED, *pathspecs))
 
 
 def unstaged_paths(repo: Repo, pathspecs: Sequence[str]) -> list[str]:
     """The files whose working copy the index lacks, ignored ones included."""
-    return list(run.fields(repo.root, "ls-files", "-z", "--modified", "--others", "--", *pathspecs))
+    return list(process.fields(repo.root, "ls-files", "-z", "--modified", "--others", "--", *pathspecs))
 
 
 def empty_tree(repo: Repo) -> str:
     """What a first commit is compared with. Its id depends on the repository's hash."""
     return repo.git("hash-object", "-t", "tree", "--stdin").strip()
+
+
+def tracked(repo: Repo, pathspecs: Sequence[str] = ()) -> list[str]:
+    return list(process.fields(repo.root, "ls-files", "-z", "--", *pathspecs))
+
+
+def not_checked_out(repo: Repo, pathspecs: Sequence[str]) -> dict[str, str]:
+    """The files that a sparse checkout leaves out, each with its blob id."""
+    records = process.fields(repo.root, "ls-files", "-z", "-t", "--stage", "--", *pathspecs)
+    skipped = (record.partition("\t") for record in records if record.startswith("S 100"))
+    return {path: details.split()[2] for details, _, path in skipped}
+
+
+def is_ignored(repo: Repo, path: str) -> bool:
+    # Git fails on a path behind a symbolic link, which it does not ignore either.
+    return bool(repo.git("check-ignore", "--", f"./{path}", allow=(1, 128)))

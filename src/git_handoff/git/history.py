@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from git_handoff.git import run
+from git_handoff.git import process
 from git_handoff.git.changes import DIFF_OPTIONS, FileChange, read_changes
 from git_handoff.git.repo import Repo
 
@@ -43,7 +43,7 @@ def commits(
 ) -> Generator[Commit, None, None]:
     """Stream `git log`, newest first. "^id" excludes; the option "--numstat" counts lines."""
     arguments = ("log", *_LOG_OPTIONS, *options, "--stdin", "--", *pathspecs)
-    with closing(run.fields(repo.root, *arguments, stdin=_lines(revisions))) as fields:
+    with closing(process.fields(repo.root, *arguments, stdin=_lines(revisions))) as fields:
         header = next(fields, "")
         while header:
             commit_id, time, *parents = header.split()

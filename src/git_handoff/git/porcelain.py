@@ -1,7 +1,7 @@
 """GitPython, for the history and set-up commands. No hook imports this."""
 
+from git_handoff.git.process import GitError
 from git_handoff.git.repo import Repo
-from git_handoff.git.run import GitError
 
 
 def porcelain(repo: Repo, command: str, *arguments: str, allow: tuple[int, ...] = ()) -> str:

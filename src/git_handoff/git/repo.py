@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from git_handoff.errors import HandoffError
-from git_handoff.git import run
+from git_handoff.git import process
 from git_handoff.text import MAX_FILE_BYTES, decode
 
 WHERE = ("rev-parse", "--absolute-git-dir", "--git-common-dir", "--is-shallow-repository", "--show-cdup")
@@ -23,8 +23,8 @@ class Repo:
         self._read_ahead: dict[str, bytes] = {}
         self.walks: dict[object, tuple[list[Any], Generator[Any, None, None]]] = {}  # read, and unread
         try:
-            git_dir, common_dir, shallow, *up = run.output(folder, *WHERE).split("\n")
-        except run.GitError as error:
+            git_dir, common_dir, shallow, *up = process.output(folder, *WHERE).split("\n")
+        except process.GitError as error:
             if "not a git repository" not in error.message:
                 raise
             raise HandoffError("not in a git repository", "change to one, or run: git init") from None
@@ -50,7 +50,7 @@ class Repo:
             self._reader = None
 
     def git(self, *arguments: str, stdin: bytes = b"", allow: tuple[int, ...] = ()) -> str:
-        return run.output(self.root, *arguments, stdin=stdin, allow=allow)
+        return process.output(self.root, *arguments, stdin=stdin, allow=allow)
 
     @cached_property
     def head(self) -> str:
@@ -101,7 +101,7 @@ class Repo:
 
     def _send(self, command: str, names: Sequence[str]) -> None:
         if not self._reader:
-            self._reader = run.start(self.root, READER)
+            self._reader = process.start(self.root, READER)
         assert self._reader.stdin
         requests = "".join(f"{command} {name}\n" for name in names)
         self._reader.stdin.write(requests.encode("utf-8", "surrogateescape"))

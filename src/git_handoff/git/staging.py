@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from git_handoff.git import run
+from git_handoff.git import process
 from git_handoff.git.repo import Repo
 
 # A squash or `cherry-pick -n` leaves no ref to its source, but the reflog still knows that commit.
@@ -12,7 +12,7 @@ _ELSEWHERE = ("--all", "--reflog", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEA
 def changed_paths(repo: Repo, pathspecs: Sequence[str]) -> dict[str, str]:
     """The two status letters of each file that differs from HEAD, in the index or the working copy."""
     options = ("--porcelain", "-z", "--untracked-files=all", "--renames", "--ignore-submodules")
-    records = run.fields(repo.root, "status", *options, "--", *pathspecs)
+    records = process.fields(repo.root, "status", *options, "--", *pathspecs)
     changed = {}
     for record in records:
         changed[record[3:]] = record[:2]
@@ -38,12 +38,12 @@ def add(repo: Repo, paths: Sequence[str], *, force: bool) -> None:
 
 def commit_only(repo: Repo, paths: Sequence[str], message: str) -> tuple[bool, str]:
     """Commit these paths and leave the rest of the index staged. Gives success, and what git said."""
-    process = run.start(
+    git = process.start(
         repo.root, ["commit", "--quiet", "--only", "-m", message, "--", *map(_literal, paths)]
     )
-    said = b"".join(process.communicate()).decode("utf-8", "replace")
+    said = b"".join(git.communicate()).decode("utf-8", "replace")
     forget_head(repo)
-    return process.returncode == 0, said
+    return git.returncode == 0, said
 
 
 def forget_head(repo: Repo) -> None:

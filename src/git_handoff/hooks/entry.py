@@ -24,13 +24,13 @@ def run_hook(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        from git_handoff.report.terminal import report_failure
+        from git_handoff.report import report_failure
 
         return report_failure(error)
     if not (findings or notices):
         return 0
     from git_handoff.findings import has_errors
-    from git_handoff.report.formats import print_findings, print_notices
+    from git_handoff.report import print_findings, print_notices
 
     print_findings(findings, sys.stderr)
     print_notices(notices, sys.stderr)
@@ -47,7 +47,7 @@ def _judge(stage: str, arguments: Sequence[str], is_plain: bool) -> "Verdict":
         ask_ahead()
     with Repo() as repo:
         if is_commit:
-            from git_handoff.hooks.commit import before_commit
+            from git_handoff.hooks.commit_hooks import before_commit
 
             return before_commit(repo, needs_settings=is_plain)
         if stage == "pre-push":
@@ -74,7 +74,7 @@ def _stamp(arguments: Sequence[str], is_plain: bool) -> int:
         if arguments and _stamp_as_handed_over(arguments[0], keep=bool(source) and not is_plain):
             return 0
         from git_handoff.git.repo import Repo
-        from git_handoff.hooks.message import stamp_message
+        from git_handoff.hooks.commit_hooks import stamp_message
 
         with Repo() as repo:
             # A top-level `files:` pattern makes the framework withhold the message file.
@@ -83,15 +83,14 @@ def _stamp(arguments: Sequence[str], is_plain: bool) -> int:
     except Exception as error:
         if os.environ.get("HANDOFF_DEBUG"):
             raise
-        from git_handoff.report.terminal import say
+        from git_handoff.report import say
 
         say(f"handoff: no trailers were added: {explain(error).message}", stream=sys.stderr)
     return 0
 
 
 def _stamp_as_handed_over(location: str, *, keep: bool) -> bool:
-    from git_handoff.hooks.handover import collect
-    from git_handoff.hooks.message_file import stamp_unedited
+    from git_handoff.hooks.handover import collect, stamp_unedited
 
     trailers = collect(os.path.dirname(location), keep=keep)
     return trailers is not None and os.environ.get("GIT_EDITOR") == ":" and stamp_unedited(location, trailers)

@@ -2,14 +2,13 @@
 
 import os
 
-from git_handoff.gate.audit import audit
 from git_handoff.gate.push import PushedRef, judge_push
 from git_handoff.gate.verdict import Verdict
-from git_handoff.gate.verify import verify
+from git_handoff.gate.verify import audit, verify
 from git_handoff.git.repo import Repo
 from git_handoff.git.snapshot import Snapshot
+from git_handoff.install.installed import shim_judges_pushes
 from git_handoff.project import project_at
-from git_handoff.setup.installed import shim_judges_pushes
 
 
 def run_by_hand(repo: Repo) -> Verdict:

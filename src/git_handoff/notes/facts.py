@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from git_handoff.notes.blocks import HEADING, Block, read_blocks
 from git_handoff.notes.headings import exact_part, part_of
-from git_handoff.notes.ids import item_id
+from git_handoff.notes.markdown import HEADING, Block, read_blocks
 from git_handoff.notes.markup import split_label
 from git_handoff.notes.metadata import fields_in
 from git_handoff.notes.model import BULLET, CODE, COMMENT, META, PARAGRAPH
 from git_handoff.notes.placeholders import says_nothing
+from git_handoff.notes.words import item_id
 
 # Each kind with the heading that we write for it, in the order we write them.
 BUCKETS = {

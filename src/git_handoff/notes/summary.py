@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from git_handoff.notes.dates import date_in
 from git_handoff.notes.headings import BOOKKEEPING, exact_part, letters
 from git_handoff.notes.markup import is_marked_done, plain, split_label, undecorated
-from git_handoff.notes.metadata import field_of
+from git_handoff.notes.metadata import date_in, field_of
 from git_handoff.notes.model import BULLET, PARAGRAPH, ROW, Handoff, Item
 from git_handoff.notes.placeholders import says_nothing
 from git_handoff.notes.words import word_count

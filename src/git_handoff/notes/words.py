@@ -1,6 +1,8 @@
-"""The words of a line, with everything removed that a cosmetic edit would change."""
+"""When two texts are the same words, when they are merely alike, and the ids that come from them."""
 
+import re
 import unicodedata
+from zlib import crc32
 
 _MONTHS = """january february march april may june july august september october november december
     jan feb mar apr jun jul aug sep sept oct nov dec
@@ -77,3 +79,57 @@ def _is_word(token: str) -> bool:
 def _is_name(token: str) -> bool:
     letters = token.rstrip("0123456789")
     return letters != token and letters.isalpha() and letters != "v" and len(token) - len(letters) < 4
+
+
+ID_LENGTH = 7
+# No vowels and a digit in second place, so that an id is never a word; the first letter is never hex.
+_FIRST, _DIGITS, _REST = "ghjkmnpqrstvwxz", "23456789", "23456789bcdfghjkmnpqrstvwxz"
+
+
+def item_id(text: str) -> str:
+    """Seven characters that stay the same when spacing, case or punctuation change."""
+    number = crc32(" ".join(tokens(text)).encode("utf-8", "replace"))
+    characters = []
+    for alphabet in (_FIRST, _DIGITS, *[_REST] * (ID_LENGTH - 2)):
+        number, index = divmod(number, len(alphabet))
+        characters.append(alphabet[index])
+    return "".join(characters)
+
+
+def ids_in(text: str) -> list[str]:
+    return re.findall(rf"\b[{_FIRST}][{_DIGITS}][{_REST}]{{5}}\b", text.lower())
+
+
+COMMON_WORDS = frozenset(
+    """a about an and any anyone are as at be been but by can could did do does don for from had has have how
+    i if in is it its me my no not of on or our s should so t than that the their then there these they this
+    to us was we were what when where which who why will with would you""".split()  # noqa: SIM905
+)
+# Any decision or dead end may hold these.
+_FRAMING = frozenset(
+    ("again", "because", "failed", "fails", "since", "still", "too", "tried", "try", "use", "work")
+)
+_STEM_LETTERS = 5
+_LEAST_SHARED = 0.6
+
+Gist = frozenset[str]
+
+
+def gist(text: str) -> Gist:
+    """The stems of the words that carry a sentence's meaning."""
+    # A path counts as one word, or any two items about one file would look alike.
+    words = tokens(" ".join("".join(tokens(word)) + "0" if "/" in word else word for word in text.split()))
+    telling = (word for word in words if word not in COMMON_WORDS and word not in _FRAMING)
+    return frozenset(_stem(word) if word.isalpha() else word for word in telling)
+
+
+def is_alike(one: Gist, other: Gist) -> bool:
+    shared = len(one & other)
+    return shared >= 2 and shared >= _LEAST_SHARED * (len(one) + len(other) - shared)
+
+
+def _stem(word: str) -> str:
+    for ending in ("ing", "ed", "es", "s", "e"):
+        if word.endswith(ending) and len(word) > len(ending) + 2:
+            return word.removesuffix(ending)[:_STEM_LETTERS]
+    return word[:_STEM_LETTERS]

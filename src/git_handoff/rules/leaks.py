@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from git_handoff.findings import Finding
 from git_handoff.places import BASELINE_FILE
-from git_handoff.rules.change import Document, Surroundings
-from git_handoff.secrets import private_keys
+from git_handoff.rules.document import Document, Surroundings
+from git_handoff.secrets import tokens
 from git_handoff.secrets.private_data import private_data
 from git_handoff.secrets.scan import scan
 
@@ -32,7 +32,7 @@ def secret_findings(
             "secret", document.path, line, f"possible secret ({kind}){where}", _help(commit), _notes(baseline)
         )
         for line, kind in found
-        if kind != private_keys.KIND or (line - 1, kind) not in found  # one finding for a whole key
+        if kind != tokens.KIND or (line - 1, kind) not in found  # one finding for a whole key
     ]
 
 

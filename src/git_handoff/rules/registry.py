@@ -5,8 +5,8 @@ from itertools import islice
 
 from git_handoff.findings import ERROR_RULES, Finding
 from git_handoff.places import HANDOFF, is_facts_file, is_topic
-from git_handoff.rules import budget, completeness, leftovers, paths, reasons, vagueness
-from git_handoff.rules.change import Document, Surroundings
+from git_handoff.rules import completeness, structure, writing
+from git_handoff.rules.document import Document, Surroundings
 from git_handoff.rules.leaks import private_data_findings
 
 Rule = Callable[[Document, Surroundings], Iterable[Finding]]
@@ -16,24 +16,24 @@ MOST_WARNINGS = 3
 
 _FOR_ANY_FILE: dict[str, Rule] = {
     "private-data": private_data_findings,
-    "conflict-marker": leftovers.conflict_marker,
+    "conflict-marker": structure.conflict_marker,
 }
 _FOR_MARKDOWN: dict[str, Rule] = {
-    "over-budget": budget.over_budget,
-    "placeholder": leftovers.placeholder,
+    "over-budget": structure.over_budget,
+    "placeholder": structure.placeholder,
 }
 _FOR_WRITING: dict[str, Rule] = {
-    "transcript": leftovers.transcript,
-    "no-reason": reasons.no_reason,
-    "no-cause": reasons.no_cause,
-    "dangling-path": paths.dangling_path,
+    "transcript": structure.transcript,
+    "no-reason": writing.no_reason,
+    "no-cause": writing.no_cause,
+    "dangling-path": completeness.dangling_path,
 }
 _FOR_HANDOFFS: dict[str, Rule] = {
-    "long-rationale": reasons.long_rationale,
-    "vague": vagueness.vague,
+    "long-rationale": writing.long_rationale,
+    "vague": writing.vague,
     "no-next-step": completeness.no_next_step,
     "no-git-state": completeness.no_git_state,
-    "predates-work": paths.predates_work,
+    "predates-work": completeness.predates_work,
     "repetitive": completeness.repetitive,
 }
 
@@ -56,10 +56,8 @@ def _rules_for(document: Document) -> dict[str, Rule]:
         return rules | _FOR_WRITING | _FOR_HANDOFFS
     if is_facts_file(document.path):
         return (
-            rules
-            | _FOR_WRITING
-            | {"ephemeral": vagueness.ephemeral, "long-rationale": reasons.long_rationale}
+            rules | _FOR_WRITING | {"ephemeral": writing.ephemeral, "long-rationale": writing.long_rationale}
         )
     if is_topic(document.path):  # a topic is where long rationale belongs
-        return rules | _FOR_WRITING | {"ephemeral": vagueness.ephemeral}
+        return rules | _FOR_WRITING | {"ephemeral": writing.ephemeral}
     return rules  # the files beside a log copy from handoffs, which were judged already

@@ -15,7 +15,7 @@ from detect_secrets.filters.allowlist import is_line_allowlisted
 from detect_secrets.plugins.base import BasePlugin
 from detect_secrets.util.code_snippet import get_code_snippet
 
-from git_handoff.secrets import private_keys, tokens
+from git_handoff.secrets import tokens
 from git_handoff.secrets.baseline import Baseline
 from git_handoff.secrets.plugins import OUR_PLUGINS
 from git_handoff.secrets.screen import Line
@@ -60,7 +60,7 @@ def secrets_on(line: Line, baseline: Baseline, path: str = "") -> list[Secret]:
     found = []
     for hit in hits:
         value = text[hit.start : hit.end]
-        allowed = by_pragma or (hit.kind == private_keys.KIND and has_pragma(line.above))
+        allowed = by_pragma or (hit.kind == tokens.KIND and has_pragma(line.above))
         if not allowed and baseline.entries:
             allowed = _in_baseline(line, hit, baseline, path)
         found.append(Secret(*hit, _hash(value), allowed))

@@ -7,7 +7,7 @@ from collections.abc import Generator, Iterator
 
 from detect_secrets.plugins.base import BasePlugin
 
-from git_handoff.secrets import commands, labels, private_keys, tokens
+from git_handoff.secrets import command_lines, labels, tokens
 from git_handoff.secrets.values import Hit
 
 
@@ -24,7 +24,7 @@ class _Located:
 
 class KeyBlockDetector(_Located, BasePlugin):
     secret_type = "Private Key Block"
-    hits = staticmethod(private_keys.private_keys)
+    hits = staticmethod(tokens.private_keys)
 
 
 class VendorTokenDetector(_Located, BasePlugin):
@@ -34,12 +34,12 @@ class VendorTokenDetector(_Located, BasePlugin):
 
 class UrlCredentialDetector(_Located, BasePlugin):
     secret_type = "Credential in URL"
-    hits = staticmethod(commands.url_credentials)
+    hits = staticmethod(command_lines.url_credentials)
 
 
 class CommandPasswordDetector(_Located, BasePlugin):
     secret_type = "Password in Command"
-    hits = staticmethod(commands.command_passwords)
+    hits = staticmethod(command_lines.command_passwords)
 
 
 class LabelledValueDetector(_Located, BasePlugin):

@@ -35,15 +35,15 @@ def scan(
     if cache_dir is None:
         return _leaks(doubtful, baseline, path)
 
-    from git_handoff.secrets import clean_scans
+    from git_handoff.secrets import screen
 
-    place = clean_scans.location(cache_dir, (doubtful, baseline, path if baseline else ""))
-    remembered = clean_scans.recall(place)
+    place = screen.location(cache_dir, (doubtful, baseline, path if baseline else ""))
+    remembered = screen.recall(place)
     if remembered is not None:
         return [Leak(*row, allowed=True) for row in remembered]
     leaks = _leaks(doubtful, baseline, path)
     if all(leak.allowed for leak in leaks):
-        clean_scans.remember(place, [leak[:3] for leak in leaks])
+        screen.remember(place, [leak[:3] for leak in leaks])
     return leaks
 
 

@@ -1,12 +1,101 @@
-"""Tokens known by their own shape: a vendor's prefix, or plain randomness."""
+"""Secrets known by their own shape: a vendor's prefix, a key block, or plain randomness."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from git_handoff.secrets import private_keys
 from git_handoff.secrets.values import Hit, is_hex, is_masked, is_opaque, jolts, oddness, segments
-from git_handoff.secrets.vendors import PREFIXES, VENDORS
+
+_TABLE = """
+Anthropic: sk-ant-
+OpenAI: sk-proj- sk-svcacct- sk-admin-
+OpenRouter: sk-or-
+AI Service: sk-
+Google: AIza GOCSPX- ya29. AQ.Ab
+Hugging Face: hf_ api_org_
+Groq: gsk_
+xAI: xai-
+Perplexity: pplx-
+Replicate: r8_
+Fireworks: fw_
+Together AI: tgp_v1_
+Cerebras: csk-
+NVIDIA: nvapi-
+Anyscale: esecret_
+Pinecone: pcsk_
+LangSmith: lsv2_ ls__
+Tavily: tvly-
+Firecrawl: fc-
+Jina: jina_
+LlamaCloud: llx-
+Voyage AI: pa-
+E2B: e2b_
+RunPod: rpa_
+Weights & Biases: wandb_v1_
+Amazon Bedrock: ABSK bedrock-api-key-
+Alibaba Cloud: LTAI
+Tencent Cloud: AKID
+DigitalOcean: dop_v1_ doo_v1_ dor_v1_
+Cloudflare: cfut_ cfat_ cfk_
+Fly.io: fo1_ fm1r_ fm2_
+Heroku: HRKU-
+Netlify: nfp_ nfc_ nfo_
+Vercel: vcp_ vck_ vci_ vca_ vercel_blob_rw_
+Render: rnd_
+Pulumi: pul-
+Tailscale: tskey-
+Vault: hvs. hvb. hvr.
+Doppler: dp.pt. dp.st. dp.sa. dp.ct.
+1Password: ops_eyJ
+age: AGE-SECRET-KEY-1
+Databricks: dapi
+GitHub: github_pat_
+GitLab: glpat- gloas- glptt- glrt- gldt- glcbt- glft- glimt- glagent- glsoat-
+Atlassian: ATATT ATCTT ATBB
+Sourcegraph: sgp_
+CircleCI: CCIPAT_ CCIPRJ_
+Buildkite: bkua_ bkct_
+SonarQube: squ_ sqp_ sqa_
+npm: npm_
+RubyGems: rubygems_
+NuGet: oy2
+Docker: dckr_pat_ dckr_oat_
+Clojars: CLOJARS_
+JFrog: cmVmdGtu
+Stripe: sk_test_ rk_test_ whsec_
+Secret API: sk_
+Square: sq0atp- EAAA
+Shopify: shpat_ shpss_ shpca_ shppa_
+Paddle: pdl_live_ pdl_sdbx_
+Flutterwave: FLWSECK
+Plaid: access-production- access-development- access-sandbox-
+Supabase: sbp_ sb_secret_
+PlanetScale: pscale_tkn_ pscale_pw_ pscale_oauth_
+Neon: npg_ napi_
+Aiven: AVNS_
+MongoDB Atlas: mdb_sa_sk_
+Xata: xau_
+Sentry: sntrys_ sntryu_
+Grafana: glsa_ glc_
+New Relic: NRAK- NRII- NRAA-
+Dynatrace: dt0c01. dt0s01.
+Honeycomb: hcaik_ hcxik_
+PostHog: phx_
+Slack: xapp- xoxe. xoxe- xoxc- xoxd-
+Linear: lin_api_ lin_oauth_
+Notion: ntn_ secret_
+Figma: figd_
+Postman: PMAK-
+HubSpot: pat-na1- pat-eu1-
+Mailgun: key-
+Brevo: xkeysib- xsmtpsib-
+Mapbox: sk.eyJ
+"""
+
+_ROWS = [row.split(": ") for row in _TABLE.strip().split("\n")]
+VENDORS = {prefix: vendor for vendor, prefixes in _ROWS for prefix in prefixes.split()}
+PREFIXES = tuple(VENDORS)
+
 
 _RUN = re.compile(r"[A-Za-z0-9_+/.~-]{16,}+=?=?")
 _AIRTABLE = r"pat\w{14}\.[0-9a-f]{64}"  # its prefix alone starts too many words
@@ -94,7 +183,7 @@ def _vendor_of(token: str) -> str:
 
 
 def random_tokens(line: str, above: str = "") -> Iterator[Hit]:
-    if private_keys.opens_public_block(above) and private_keys.body_of(line):
+    if opens_public_block(above) and body_of(line):
         return
     for start, run in opaque_runs(line):
         if _is_random(run) and not is_public_id(run) and not is_public_place(line, start):
@@ -158,3 +247,43 @@ def is_public_place(line: str, start: int) -> bool:
     if labels[-2:] in (["public", "key"], ["publishable", "key"], ["site", "key"], ["idempotency", "key"]):
         return True
     return bool(labels) and labels[-1] in _PUBLIC_LABEL
+
+
+KIND = "Private Key"
+CUES = ("private key", "putty-user-key-file")
+_HEADER = r"BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-*|PuTTY-User-Key-File-\d: \S+"
+_BODY = r"(?:\\[nr]|\s)*+([A-Za-z0-9+/=]{16,}+(?:(?:\\[nr]|\s)++[A-Za-z0-9+/=]++)*+)"
+
+
+def opens_key(line: str) -> bool:
+    """Whether the line ends in a key's header, so that the body follows."""
+    if "PRIVATE KEY" not in line and "PuTTY-" not in line:
+        return False
+    return any(not line[match.end() :].partition("<!--")[0].strip() for match in _last_header(line))
+
+
+def _last_header(line: str) -> list[re.Match[str]]:
+    return list(re.finditer(_HEADER, line))[-1:]
+
+
+def opens_public_block(line: str) -> bool:
+    return "BEGIN " in line and line.rstrip().endswith((" PUBLIC KEY-----", " CERTIFICATE-----"))
+
+
+def body_of(line: str) -> str:
+    """The line's text, if it could be a line of a key's body."""
+    text = line.strip(" \t>\"'")
+    return text if text.isascii() and text.rstrip("=").replace("+", "").replace("/", "").isalnum() else ""
+
+
+def private_keys(line: str, above: str = "") -> Iterator[Hit]:
+    if opens_key(above[-200:]) and (body := body_of(line)) and not is_masked(body):
+        yield Hit(line.index(body), line.index(body) + len(body), KIND)
+    if "PRIVATE KEY" not in line and "PuTTY-" not in line:
+        return
+    for header in re.finditer(_HEADER, line):
+        if inline := re.compile(_BODY).match(line, header.end()):
+            yield Hit(header.start(), inline.end(), KIND)
+    if opens_key(line):
+        header = _last_header(line)[0]
+        yield Hit(header.start(), header.end(), KIND)

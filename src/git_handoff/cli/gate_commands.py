@@ -1,0 +1,86 @@
+"""`handoff check` and `handoff verify`."""
+
+import sys
+from typing import NoReturn
+
+import click
+
+from git_handoff import ci_report
+from git_handoff.cli.options import from_root, print_json
+from git_handoff.files import read_bytes
+from git_handoff.findings import has_errors
+from git_handoff.gate.commit import judge_commit, staged_tip
+from git_handoff.gate.content import check_files
+from git_handoff.gate.verdict import Verdict, verdict
+from git_handoff.gate.verify import verify
+from git_handoff.git.repo import Repo
+from git_handoff.project import open_project
+from git_handoff.report import finding_json, print_findings, print_notices
+from git_handoff.text import counted
+
+format_option = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["text", "json", "github"]),
+    default="text",
+    help="Output format; github gives annotations.",
+)
+
+
+def finish(verdict: Verdict, output_format: str, passed: str = "ok") -> NoReturn:
+    findings, notices = verdict
+    ok = not has_errors(findings)
+    if output_format == "json":
+        print_json({"ok": ok, "findings": [finding_json(finding) for finding in findings]})
+        print_notices(notices, sys.stderr)
+    elif output_format == "github":
+        for line in (*map(ci_report.notice, notices), *map(ci_report.annotation, findings)):
+            print(line)
+    else:
+        print_notices(notices)
+        print_findings(findings)
+        print_notices([passed] if ok else [])
+    sys.exit(0 if ok else 1)
+
+
+@click.command()
+@click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False))
+@format_option
+def check_command(files: tuple[str, ...], output_format: str) -> None:
+    """Give the commit gate's verdict on what is staged.
+
+    With FILES, run the content rules on the whole of each instead.
+
+    \b
+    Example:
+      handoff check
+      handoff check HANDOFF.md --format json
+    """
+    if files:
+        with open_project() as project:
+            findings = check_files(
+                project, ((from_root(project.repo.root, file) or file, read_bytes(file)) for file in files)
+            )
+            finish(verdict(project, findings), output_format, f"ok ({counted(len(files), 'file')})")
+    with Repo() as repo:
+        project, tip = staged_tip(repo)
+        is_empty = not (tip.pending and tip.pending.changes)
+        finish(judge_commit(project, tip), output_format, "ok (nothing is staged)" if is_empty else "ok")
+
+
+@click.command()
+@click.option("--base", metavar="REV", help="Judge only commits that REV does not have.")
+@click.option("--head", metavar="REV", help="The tip to judge. Default: the CI event's, or HEAD.")
+@format_option
+def verify_command(base: str | None, head: str | None, output_format: str) -> None:
+    """Judge a range of commits, as CI should.
+
+    On GitHub and GitLab the range comes from the event; elsewhere, from the usual base branches.
+
+    \b
+    Example:
+      handoff verify
+      handoff verify --base origin/main --format github
+    """
+    with Repo() as repo:
+        finish(verify(repo, base, head), output_format)

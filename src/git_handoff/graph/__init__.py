@@ -1,1 +1,0 @@
-"""Handoffs, memory and files with their links."""

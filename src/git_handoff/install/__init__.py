@@ -1,0 +1,1 @@
+"""`init` and `uninstall`: hooks, hook managers, CI jobs and agent clients."""

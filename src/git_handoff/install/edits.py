@@ -1,0 +1,104 @@
+"""Editing the set-up files that belong to the user."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+
+import yaml
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+from git_handoff import files
+from git_handoff.errors import HandoffError
+from git_handoff.git.porcelain import porcelain
+from git_handoff.git.repo import Repo
+from git_handoff.text import BOM
+
+
+def save(repo: Repo, path: str, content: str | bytes, mode: int | None = None) -> str:
+    location = files.inside(repo.root, path)
+    verb = "Updated" if os.path.exists(location) else "Wrote"
+    files.replace(location, content.encode() if isinstance(content, str) else content, mode)
+    stage(repo, path)
+    return f"{verb} and staged {path}"
+
+
+def delete(repo: Repo, path: str) -> str:
+    location = files.inside(repo.root, path)
+    os.unlink(location)
+    stage(repo, path)
+    with suppress(OSError):
+        os.removedirs(os.path.dirname(location))
+    return f"Removed {path}"
+
+
+def stage(repo: Repo, path: str) -> None:
+    # Unlike `git add`, this takes a path that is ignored, or gone and never tracked.
+    real = os.path.relpath(files.inside(repo.root, path), repo.root)
+    porcelain(repo, "update-index", "--add", "--remove", "--", real)
+
+
+def edit_lines(text: str, edit: Callable[[list[str]], None]) -> str:
+    """Apply an edit to lines that have no ends, and put the file's own ends back."""
+    body = text.removeprefix(BOM)
+    end = "\r\n" if body.count("\r\n") == body.count("\n") > 0 else "\n"
+    lines = body.removesuffix(end).split(end) if body else []
+    edit(lines)
+    last_end = end if lines and (not body or body.endswith(end)) else ""
+    return text[: len(text) - len(body)] + end.join(lines) + last_end
+
+
+def parse(path: str, lines: list[str]) -> Node | None:
+    """The last document's tree. Nodes know their lines, and custom tags do no harm."""
+    try:
+        documents = list(yaml.compose_all("".join(line + "\n" for line in lines), yaml.SafeLoader))
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f" (line {mark.line + 1})" if mark else ""
+        raise HandoffError(f"{path} is not valid YAML{where}", "correct it, then try again") from None
+    return documents[-1] if documents else None
+
+
+def entry(node: Node | None, key: str) -> tuple[Node, Node] | None:
+    """The key and value nodes of one entry of a mapping."""
+    pairs = node.value if isinstance(node, MappingNode) else []
+    return next((pair for pair in pairs if pair[0].value == key), None)
+
+
+def value(node: Node | None, key: str) -> Node | None:
+    found = entry(node, key)
+    return found[1] if found else None
+
+
+def items(node: Node | None) -> list[Node]:
+    return list(node.value) if isinstance(node, SequenceNode) else []
+
+
+def word(node: Node | None) -> str:
+    return str(node.value) if isinstance(node, ScalarNode) else ""
+
+
+def words(node: Node | None) -> list[str]:
+    return [word(item) for item in items(node)]
+
+
+def is_block_list(node: Node | None) -> bool:
+    return isinstance(node, SequenceNode) and not node.flow_style
+
+
+def item_lines(lines: list[str], node: Node) -> slice:
+    """The lines of one item of a block list, without the comments that lead to whatever follows."""
+    start = node.start_mark.line
+    while start and not lines[start].lstrip().startswith("-"):
+        start -= 1
+    depth = len(indentation(lines[start]))
+    stop = start + 1
+    for number in range(start + 1, len(lines)):
+        if lines[number].strip() and len(indentation(lines[number])) > depth:
+            stop = number + 1
+        elif lines[number].strip()[:1] not in ("", "#"):
+            break
+    return slice(start, stop)
+
+
+def indentation(line: str) -> str:
+    return line[: len(line) - len(line.lstrip(" "))]

@@ -1,1 +1,0 @@
-"""Finding notes by their words and by their meaning."""

@@ -1,1 +1,0 @@
-"""Installing the hooks and taking them out again."""

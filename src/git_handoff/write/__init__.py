@@ -1,0 +1,1 @@
+"""The one way that text reaches a handoff or memory file."""

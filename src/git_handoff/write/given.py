@@ -1,0 +1,205 @@
+"""What someone wants a handoff to say, as flags, JSON or Markdown give it."""
+
+import json
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from git_handoff.errors import HandoffError
+from git_handoff.notes import render
+from git_handoff.notes.model import META, OTHER, PARTS, Handoff, Section
+from git_handoff.notes.reader import read_handoffs
+from git_handoff.notes.render import Block
+from git_handoff.notes.words import tokens
+from git_handoff.secrets.scan import scan
+from git_handoff.settings import LAYOUTS
+from git_handoff.text import MAX_FILE_BYTES, UnreadableError, decode
+
+Content = dict[str, list[str]]  # a key of PARTS, and its items
+
+_FIELDS = [part for part in PARTS if part != "working_tree"]
+# The flags' names work as keys too.
+_ALIASES = {
+    "completed": "done",
+    "accomplished": "done",
+    "unfinished": "in_progress",
+    "in_progress_blocked": "in_progress",
+    "blocked": "in_progress",
+    "decision": "decisions",
+    "key_decisions": "decisions",
+    "dead_end": "dead_ends",
+    "know": "should_know",
+    "revisit_triggers": "revisit",
+    "skill": "skills",
+    "skill_candidates": "skills",
+    "next": "next_steps",
+    "close": "closed",
+    "closed_threads": "closed",
+}
+_EXAMPLE = 'give an object such as {"summary": "...", "next_steps": ["..."]}'
+
+
+def content_from_json(data: object) -> Content:
+    """Content from parsed JSON: an object whose values are strings or lists of strings."""
+    if not isinstance(data, dict):
+        raise HandoffError("the JSON for a handoff must be an object", _EXAMPLE)
+    content: Content = {}
+    for key, value in data.items():
+        part = _part(str(key))
+        items = [] if value is None else [value] if isinstance(value, str) else value
+        if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+            raise HandoffError(f'"{part}" must be a string or a list of strings', _EXAMPLE)
+        content.setdefault(part, []).extend(items)
+    return combined(content)
+
+
+def combined(*contents: Content) -> Content:
+    """All items in the order of PARTS, without empty ones and repeats."""
+    merged = {
+        part: list(
+            dict.fromkeys(filter(str.strip, (i for content in contents for i in content.get(part, ()))))
+        )
+        for part in PARTS
+    }
+    return {part: items for part, items in merged.items() if items}
+
+
+def read_given(source: BinaryIO) -> str:
+    """The text of a file that was named with `--from`."""
+    try:
+        return decode(source.read(MAX_FILE_BYTES + 1))
+    except UnreadableError as error:
+        raise UnreadableError(f"{source.name}: {error.message}", error.help) from None
+
+
+def read_source(source: BinaryIO) -> tuple[Content, str]:
+    """What `--from` gave: content when it is JSON, else Markdown."""
+    text = read_given(source)
+    if not text.strip():
+        raise HandoffError(f"{source.name} is empty", "give a handoff as Markdown or JSON")
+    is_json = "".join(text[:200].split()).startswith(("{", '["', "[{", "[]"))
+    return (content_from_json(parse_json(text)), "") if is_json else ({}, text)
+
+
+def parse_json(text: str) -> object:
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise HandoffError(f"not valid JSON (line {error.lineno}): {error.msg}", _EXAMPLE) from None
+    except RecursionError:
+        raise HandoffError("the JSON is nested too deeply", _EXAMPLE) from None
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    # A parser would keep the last value, and lose the others without a word.
+    if len(dict(pairs)) < len(pairs):
+        raise HandoffError("the JSON has the same key twice", "put that key's items in one list")
+    return dict(pairs)
+
+
+def _part(key: str) -> str:
+    spaced = "".join(
+        f" {c}" if c.isupper() and b.islower() else c for b, c in zip(" " + key, key, strict=False)
+    )
+    name = "_".join(spaced.lower().replace("-", " ").split())
+    if name in _FIELDS or name in _ALIASES:
+        return _ALIASES.get(name, name)
+    from git_handoff.secrets.scan import redact
+
+    shown = redact(key)[:40]
+    raise HandoffError(f'unknown key "{shown}" in the JSON', f"use these keys: {', '.join(_FIELDS)}")
+
+
+LABEL = 7
+
+
+def content_blocks(content: Content, layout: str) -> list[Block]:
+    return [
+        Block(part, render.heading_for(part, layout), _item_lines(part, item))
+        for part, items in content.items()
+        for item in items
+    ]
+
+
+def markdown_blocks(markdown: str, layout: str) -> list[Block]:
+    """Each section as it was written, under its own heading unless that is one of ours."""
+    markdown = render.closed(markdown)
+    handoffs = read_handoffs(markdown)
+    if not handoffs:
+        return []
+    if len(handoffs) > 1:
+        raise HandoffError(f"the text is a log of {len(handoffs)} handoffs", "give one entry at a time")
+    handoff, lines = handoffs[0], markdown.split("\n")
+    outer = list(_outer_sections(handoff))
+    starts = [*(section.line for section in outer), len(lines) + 1]
+    blocks = [
+        _section_block(handoff, section, lines, end, layout)
+        for section, end in zip(outer, starts[1:], strict=True)
+    ]
+    blocks += _opening_blocks(handoff, lines[: starts[0] - 1])
+    return [block for block in blocks if block.lines or block.heading != _own_heading(block, layout)]
+
+
+def _item_lines(part: str, item: str) -> list[str]:
+    lines, unescaped = render.item_lines(part, item), render.item_lines(part, item, escape_labels=False)
+    # An escaped colon could hide "password: ..." from the scan that is about to refuse it.
+    return unescaped if lines != unescaped and any(not leak.allowed for leak in scan(item)) else lines
+
+
+def _own_heading(block: Block, layout: str) -> str:
+    return render.heading_for(block.part, layout) if block.part in PARTS else ""
+
+
+def _outer_sections(handoff: Handoff) -> Iterator[Section]:
+    level = LABEL
+    for section in handoff.sections:
+        if section.level <= level:
+            level = section.level
+            yield section
+
+
+def _section_block(handoff: Handoff, outer: Section, lines: list[str], end: int, layout: str) -> Block:
+    """The section that ends before line `end`, with its inner headings moved to this layout's depth."""
+    body = dict(enumerate(lines[outer.line - 1 : end - 1], outer.line))
+    heading = _take_heading(body, outer)
+    for inner in handoff.sections:
+        if outer.line < inner.line < end and inner.level != LABEL:
+            depth = min(6, inner.level - outer.level + render.section_level(layout))
+            body[inner.line] = f"{'#' * depth} {_take_heading(body, inner)}"
+    ours = [render.heading_for(outer.part, other) for other in LAYOUTS] if outer.part in PARTS else []
+    if tokens(heading) in map(tokens, ours):
+        heading = render.heading_for(outer.part, layout)
+    return Block(outer.part, heading, _trimmed([body[number] for number in sorted(body)]))
+
+
+def _take_heading(body: dict[int, str], section: Section) -> str:
+    """A section's heading as it was written. A label stays in the body when text shares its line."""
+    if section.level == LABEL:
+        if tokens(body[section.line]) == tokens(section.heading):
+            del body[section.line]
+        return section.heading
+    line = body.pop(section.line).strip()
+    if line.startswith("#"):
+        return line.lstrip("#").strip()
+    if not tokens(body.get(section.line + 1, "no underline")):
+        del body[section.line + 1]
+    return line
+
+
+def _opening_blocks(handoff: Handoff, lines: list[str]) -> list[Block]:
+    """What stands above the first section: prose is summary, and title and front matter are details."""
+    prose = {n for item in handoff.items if item.kind != META for n in range(item.line, item.end + 1)}
+    summary, details = [], []
+    for number, line in enumerate(lines, 1):
+        if number in prose or not line.strip() or ("|" in line and not tokens(line)):
+            summary.append(line)
+        elif tokens(line) not in ([], ["handoff"]):
+            details.append(line.lstrip("#").strip())
+    blocks = [Block("summary", PARTS["summary"], _trimmed(summary))]
+    return blocks + [
+        Block(OTHER, "Details", render.item_lines("done", d, escape_labels=False)) for d in details
+    ]
+
+
+def _trimmed(lines: list[str]) -> list[str]:
+    filled = [index for index, line in enumerate(lines) if line.strip()]
+    return lines[filled[0] : filled[-1] + 1] if filled else []

@@ -1,1 +1,0 @@
-"""Saving handoffs: checked first, written whole, never lost."""

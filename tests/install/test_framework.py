@@ -1,0 +1,117 @@
+"""The real pre-commit and prek, with this project as a hook repository and after `init --pre-commit`."""
+
+import shutil
+
+import pytest
+import yaml
+
+from git_handoff.install.pre_commit import HOOKS, with_our_hooks, without_our_hooks
+from git_handoff.install.program import Source
+from support import PROJECT, STAGES, Scratch, doc_block, made_up_key
+
+CONFIG = ".pre-commit-config.yaml"
+THEIRS = """\
+# Our checks
+repos:
+-   repo: local  # kept here
+    hooks:
+    -   {id: count, name: count, language: system, entry: sh -c 'echo ran >>../ran', always_run: true}
+"""
+
+
+def test_the_readmes_configuration_with_the_real_pre_commit(repo, tmp_path):
+    source = Scratch.create(tmp_path / "source", "--object-format=sha1")  # all that pre-commit can clone
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml", "hooks", "src"):
+        copy = shutil.copytree if (PROJECT / name).is_dir() else shutil.copy
+        copy(PROJECT / name, source.path / name)
+    source.git("add", "-A")
+    source.commit()
+    config = yaml.safe_load(doc_block("README.md", "yaml", "repos:"))
+    config["repos"][0] |= {"repo": source.path.as_uri(), "rev": source.rev()}
+    repo.stage(CONFIG, yaml.safe_dump(config))
+    repo.run("pre-commit", "install")
+    repo.assert_gated()
+
+    repo.stage("HANDOVER.md", "## Decisions\n\n- Use Redis for the cache\n")
+    assert "no-reason" in repo.commit().text
+    repo.stage("HANDOVER.md", f"Deploys use {made_up_key()}\n")
+    repo.commit_unchecked()
+    for options in (["--all-files"], ["--hook-stage", "manual", "handoff-verify"]):
+        assert "HANDOVER.md:1: secret" in repo.run("pre-commit", "run", *options, code=1).text
+
+
+@pytest.mark.parametrize("tool", ["pre-commit", "prek"])
+def test_init_keeps_their_hooks_and_judges_every_pushed_ref(repo, tool):
+    repo.stage(CONFIG, THEIRS)
+    repo.run(tool, "install")
+    assert "What is staged needs one too" in repo.handoff("init", "--pre-commit").text
+    edited = repo.read(CONFIG)
+    repo.handoff("init", "--pre-commit")
+    assert repo.read(CONFIG) == edited and THEIRS.partition("repos:\n")[2] in edited
+    repo.note("Turned the handoff gate on")
+    repo.commit()
+    assert repo.read("../ran") == "ran\n"
+    repo.assert_gated()
+
+    repo.git("branch", "a-clean")
+    repo.git("switch", "-qc", "z-stale")
+    repo.work()
+    repo.commit_unchecked()
+    repo.git("switch", "-q", "a-clean")
+    repo.note("This branch has its handoff", "--commit")
+    assert repo.git("push", "origin", "a-clean", "z-stale", code=1).text.count("on z-stale") == 1
+    repo.git("push", "origin", "z-stale", env={"SKIP": "handoff-push"})
+
+    # A teammate's way in installs the framework at every stage.
+    repo.run(tool, "install")
+    assert all(repo.json("status")["hooks"].values())
+    repo.work()
+    repo.note("Both ways in agree")
+    repo.commit()
+    assert [key for key, _ in repo.trailers()] == ["Handoff", "Handoff-Next", "Handoff-File"]
+    repo.handoff("uninstall")
+    assert repo.read(CONFIG) == THEIRS
+    repo.work()
+    repo.commit()
+
+
+@pytest.mark.parametrize("source", [Source("https://example.com/h.git", "abc123"), Source("file:///h", "")])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        THEIRS,
+        "\ufeff" + THEIRS.replace("\n", "\r\n"),
+        "default_install_hook_types: [pre-commit]  # ours\n" + THEIRS + "\n# The end\nfail_fast: true",
+        "default_install_hook_types:\n  - post-merge\n" + THEIRS,
+    ],
+)
+def test_a_configuration_comes_back_byte_for_byte(text, source):
+    edited = with_our_hooks(text, source, "handoff", [])
+    config = yaml.safe_load(edited)
+    assert set(STAGES) <= set(config["default_install_hook_types"])
+    assert [hook["id"] for hook in config["repos"][-1]["hooks"]] == list(HOOKS)
+    assert without_our_hooks(edited) == text
+
+
+def test_local_hooks_say_what_the_manifest_says():
+    local = yaml.safe_load(with_our_hooks("", Source("", ""), "handoff", []))["repos"][0]["hooks"]
+    manifest = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())
+    for ours, published in zip(local, manifest, strict=True):
+        assert (ours | {"language": "python"}).items() <= published.items()
+
+
+def test_a_broken_configuration_is_left_alone(repo):
+    repo.write(CONFIG, "repos: [")
+    assert "not valid YAML" in repo.handoff("init", "--pre-commit", code=2).text
+    assert repo.read(CONFIG) == "repos: ["
+
+
+def test_all_files_only_warns_of_a_file_that_was_long_on_the_base(gated):
+    gated.stage("HANDOFF.md", "".join(f"- Built part {number} of the parser\n" for number in range(90)))
+    gated.commit_unchecked()
+    gated.git("switch", "-qc", "topic")
+    assert "over-budget" in gated.handoff("hook", "framework", "commit").text
+    gated.stage("HANDOFF.md", gated.read("HANDOFF.md") + "- Added the lexer tests\n")
+    gated.commit_unchecked()
+    assert "over-budget" in gated.handoff("hook", "framework", "commit", code=1).text
