@@ -1,7 +1,11 @@
 """Staging and committing the files that we write, and telling which of them no commit holds yet."""
 
+import os
+import shlex
 from collections.abc import Sequence
 
+from git_handoff import files
+from git_handoff.errors import HandoffError
 from git_handoff.git import process
 from git_handoff.git.repo import Repo
 
@@ -28,6 +32,58 @@ def in_other_commit(repo: Repo, path: str, adding: str = "") -> bool:
 
 def in_history(repo: Repo, path: str, since: str = "") -> bool:
     return _any_commit(repo, path, *([f"--since={since}"] if since else []), "HEAD")
+
+
+def stage(repo: Repo, paths: Sequence[str], *, force: bool = False) -> list[str]:
+    """Stage saved files. Gives lines that tell the user what git did not take, and what to do about it."""
+    if not paths:
+        return []
+    # Behind a link inside the repository, it is the file at the other end that changed.
+    real = [os.path.relpath(files.inside(repo.root, path), repo.root).replace(os.sep, "/") for path in paths]
+    options = ["--verbose", "--sparse", "--force"] if force else ["--verbose", "--sparse"]
+    try:
+        # Git exits 1 for any path in an ignored folder, also for one that it tracks and did stage.
+        added = repo.git("add", *options, "--", *map(_literal, real), allow=() if force else (1,))
+    except process.GitError as error:
+        if is_read_only(repo):
+            return [f"Not staged, because .git is read-only here. To stage: {add_command(repo, real)}"]
+        raise HandoffError(
+            f"saved {paths[0]}, but could not stage it: {error.message}",
+            f"put that right, then: {add_command(repo, real)}",
+        ) from None
+    if added.count("\n") == len(real):
+        return []
+    return [
+        f"Git ignores {path}, so no commit will hold it. To share it: {add_command(repo, [path])}"
+        for path in ignored(repo, real)
+    ]
+
+
+def add_command(repo: Repo, paths: Sequence[str]) -> str:
+    """The command that stages these paths from the current folder."""
+    force = ["-f"] if ignored(repo, paths) else []
+    is_inside = os.path.join(os.getcwd(), "").startswith(os.path.join(repo.root, ""))
+    if is_inside:
+        paths = [os.path.relpath(os.path.join(repo.root, path)).replace(os.sep, "/") for path in paths]
+    return shlex.join(["git", "add", *force, *paths])
+
+
+def ignored(repo: Repo, paths: Sequence[str]) -> list[str]:
+    """Those that are untracked, and that git is told to ignore."""
+    options = ("-z", "--others", "--ignored", "--exclude-standard")
+    return list(process.fields(repo.root, "ls-files", *options, "--", *map(_literal, paths)))
+
+
+def is_read_only(repo: Repo) -> bool:
+    """An agent's sandbox may forbid writing where the file modes allow it, so only trying tells."""
+    from tempfile import TemporaryFile
+
+    try:
+        for folder in (repo.git_dir, os.path.join(repo.common_dir, "objects")):
+            TemporaryFile(dir=folder).close()
+    except OSError:
+        return True
+    return False
 
 
 def add(repo: Repo, paths: Sequence[str], *, force: bool) -> None:
