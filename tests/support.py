@@ -93,6 +93,7 @@ class Scratch:
             capture_output=True,
             encoding="utf-8",
             errors="replace",
+            timeout=600,
         )
         result.text = result.stdout + result.stderr
         assert "Traceback (most recent" not in result.text, result.text

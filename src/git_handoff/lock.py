@@ -1,46 +1,37 @@
 """The lock that lets commands write side by side."""
 
 import os
-import sqlite3
-import threading
+import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
+from zlib import crc32
+
+from filelock import FileLock, Timeout
 
 from git_handoff.errors import HandoffError
 
 LOCK_WAIT_SECONDS = 60
 
-_this_thread = threading.local()
-
 
 @contextmanager
 def writers_lock(state_dir: str) -> Iterator[None]:
-    """Hold this across each read, change and write, so that parallel writers lose nothing. It nests.
-
-    It is SQLite's, which works on every system, ends with its process, and loads in a few milliseconds.
-    """
-    held = vars(_this_thread)
-    if state_dir in held:
-        yield
-        return
-    os.makedirs(state_dir, exist_ok=True)
-    with closing(_acquire(os.path.join(state_dir, "lock"))):
-        held[state_dir] = True
-        try:
-            yield
-        finally:
-            del held[state_dir]
-
-
-def _acquire(location: str) -> sqlite3.Connection:
-    with suppress(FileNotFoundError):
-        if os.path.getsize(location):  # nothing is ever written to it, so this is damage
-            os.truncate(location, 0)
+    """Hold this across each read, change and write, so that parallel writers lose nothing. It nests."""
+    lock = FileLock(_lock_file(state_dir), is_singleton=True)
     try:
-        db = sqlite3.connect(location, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
-        db.executescript("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE")
-    except sqlite3.Error as error:
-        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-            raise HandoffError("another handoff command is still writing", "try again when it ends") from None
-        raise HandoffError(f"cannot lock {location}: {error}") from None
-    return db
+        lock.acquire(timeout=LOCK_WAIT_SECONDS, poll_interval=0.01)
+    except Timeout:
+        raise HandoffError("another handoff command is still writing", "try again when it ends") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _lock_file(state_dir: str) -> str:
+    with suppress(OSError):
+        os.makedirs(state_dir, exist_ok=True)
+    location = os.path.join(state_dir, "lock")
+    if os.access(location if os.path.exists(location) else state_dir, os.W_OK):
+        return location
+    # An agent's sandbox may keep the git directory read-only, and text can be saved all the same.
+    return os.path.join(tempfile.gettempdir(), f"handoff-{crc32(os.fsencode(state_dir)):08x}.lock")

@@ -1,6 +1,6 @@
 """GitPython, for the history and set-up commands. No hook imports this."""
 
-from git_handoff.git.process import GitError
+from git_handoff.git.process import environment, failure
 from git_handoff.git.repo import Repo
 
 
@@ -9,7 +9,9 @@ def porcelain(repo: Repo, command: str, *arguments: str, allow: tuple[int, ...] 
     import git
 
     runner = getattr(git.Git(repo.root), command.replace("-", "_"))
-    status, printed, complaint = runner(*arguments, with_extended_output=True, with_exceptions=False)
+    status, printed, complaint = runner(
+        *arguments, with_extended_output=True, with_exceptions=False, env=environment()
+    )
     if status and status not in allow:
-        raise GitError(f"git {command} failed: {complaint.strip()}")
+        raise failure(command, complaint)
     return str(printed)

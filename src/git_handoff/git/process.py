@@ -2,8 +2,10 @@
 
 import os
 import subprocess
+import threading
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import IO
 
 from git_handoff.errors import HandoffError
 
@@ -16,6 +18,7 @@ _ENVIRONMENT = {
     "GIT_NOGLOB_PATHSPECS": "0",
     "GIT_ICASE_PATHSPECS": "0",
 }
+SMALLEST_PIPE = 4096  # so many bytes can always be written without waiting for a reader
 
 
 class GitError(HandoffError):
@@ -23,6 +26,10 @@ class GitError(HandoffError):
 
 
 _ahead: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
+
+
+def environment() -> dict[str, str]:
+    return os.environ | _ENVIRONMENT
 
 
 def start_ahead(root: str, arguments: Sequence[str]) -> None:
@@ -39,21 +46,38 @@ def started_ahead(root: str, *queries: Sequence[str]) -> Iterator[None]:
         yield
     finally:
         for query in queries:
-            if unasked := _ahead.pop((os.path.abspath(root), *query), None):
+            unasked = _ahead.pop((os.path.abspath(root), *query), None)
+            if unasked:
                 unasked.kill()
                 unasked.communicate()
 
 
 def start(root: str, arguments: Sequence[str]) -> subprocess.Popen[bytes]:
-    if started := _ahead.pop((os.path.abspath(root), *arguments), None):
+    """Git with three pipes. Whoever does not `communicate` with it must call `drain`."""
+    started = _ahead.pop((os.path.abspath(root), *arguments), None)
+    if started:
         return started
     pipe = subprocess.PIPE
     try:
         return subprocess.Popen(
-            ["git", *arguments], cwd=root, env=os.environ | _ENVIRONMENT, stdin=pipe, stdout=pipe, stderr=pipe
+            ["git", *arguments], cwd=root, env=environment(), stdin=pipe, stdout=pipe, stderr=pipe
         )
     except FileNotFoundError:
-        raise HandoffError("cannot find git", "install git 2.39 or later and put it on PATH") from None
+        raise HandoffError("cannot find git", "install git and put it on PATH") from None
+
+
+def drain(process: subprocess.Popen[bytes], complaints: list[bytes]) -> threading.Thread:
+    """Read git's warnings as they come, since git stops for good once they fill their pipe."""
+    stream, process.stderr = process.stderr, None
+
+    def collect() -> None:
+        assert stream
+        with stream:
+            complaints.append(stream.read())
+
+    thread = threading.Thread(target=collect, daemon=True)
+    thread.start()
+    return thread
 
 
 def output(root: str, *arguments: str, stdin: bytes = b"", allow: Sequence[int] = ()) -> str:
@@ -61,32 +85,46 @@ def output(root: str, *arguments: str, stdin: bytes = b"", allow: Sequence[int] 
     process = start(root, arguments)
     printed, complaint = process.communicate(stdin)
     if process.returncode and process.returncode not in allow:
-        raise _failure(arguments, complaint or printed)
+        raise failure(arguments[0], _text(complaint or printed))
     return _text(printed)
 
 
 def fields(root: str, *arguments: str, stdin: bytes = b"") -> Generator[str, None, None]:
     """The NUL-separated output of a git command, as it comes. Git is stopped when the reader stops."""
+    complaints: list[bytes] = []
     with start(root, arguments) as process:
-        assert process.stdin and process.stdout and process.stderr
+        assert process.stdout
         try:
-            with suppress(BrokenPipeError), process.stdin:  # git's own complaint says more
-                process.stdin.write(stdin)
+            draining = drain(process, complaints)
+            source, process.stdin = process.stdin, None
+            assert source
+            if len(stdin) <= SMALLEST_PIPE:
+                _feed(source, stdin)
+            else:
+                # Git may answer, and fill its other pipe, before it has read everything.
+                threading.Thread(target=_feed, args=(source, stdin), daemon=True).start()
             rest = b""
             while chunk := os.read(process.stdout.fileno(), 1 << 16):
                 *whole, rest = (rest + chunk).split(b"\0")
                 yield from map(_text, whole)
-            complaint = process.stderr.read()
             if process.wait():
-                raise _failure(arguments, complaint)
+                draining.join()
+                raise failure(arguments[0], _text(b"".join(complaints)))
         finally:
             process.kill()
 
 
+def failure(command: str, complaint: str) -> GitError:
+    """Git's reason, which may come after any number of warnings."""
+    lines = complaint.strip().split("\n")
+    reason = next((line for line in lines if line.startswith(("fatal: ", "error: "))), lines[0])
+    return GitError(f"git {command} failed: {reason.removeprefix('fatal: ')}")
+
+
+def _feed(pipe: IO[bytes], data: bytes) -> None:
+    with suppress(OSError), pipe:  # git's own complaint says more than a broken pipe
+        pipe.write(data)
+
+
 def _text(data: bytes) -> str:
     return data.decode("utf-8", "surrogateescape")
-
-
-def _failure(arguments: Sequence[str], complaint: bytes) -> GitError:
-    reason = _text(complaint).strip().partition("\n")[0].removeprefix("fatal: ")
-    return GitError(f"git {arguments[0]} failed: {reason}")

@@ -4,15 +4,21 @@ import os
 import subprocess
 from collections.abc import Generator, Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from git_handoff.errors import HandoffError
 from git_handoff.git import process
 from git_handoff.text import MAX_FILE_BYTES, decode
 
 WHERE = ("rev-parse", "--absolute-git-dir", "--git-common-dir", "--is-shallow-repository", "--show-cdup")
-READER = ("cat-file", "--batch-command")
+READER = ("cat-file", "--batch")  # `--batch-command` needs git 2.36
 MOST_AHEAD = 50  # so many requests fit the smallest pipe, so sending them never waits on unread answers
+
+
+class Found(NamedTuple):
+    id: str
+    type: str
+    size: int
 
 
 class Repo:
@@ -21,6 +27,7 @@ class Repo:
     def __init__(self, folder: str = ".") -> None:
         self._reader: subprocess.Popen[bytes] | None = None
         self._read_ahead: dict[str, bytes] = {}
+        self._found: tuple[str, bytes | None] = ("", None)
         self.walks: dict[object, tuple[list[Any], Generator[Any, None, None]]] = {}  # read, and unread
         try:
             git_dir, common_dir, shallow, *up = process.output(folder, *WHERE).split("\n")
@@ -60,27 +67,34 @@ class Repo:
     def resolve(self, revision: str) -> str:
         """The id of the commit that a revision names; empty when there is none."""
         found = self.find(revision + "^{commit}")
-        return found[0] if found else ""
+        return found.id if found else ""
 
-    def find(self, name: str) -> tuple[str, str, int] | None:
-        """An object's id, type and size, by any name that git knows, such as `commit:path`."""
-        return self._ask("info", name)
+    def find(self, name: str) -> Found | None:
+        """An object, by any name that git knows, such as `commit:path`."""
+        found = self._ask(name)
+        if found:
+            data = self._content(found.size, MAX_FILE_BYTES)
+            self._found = (found.id, data)  # it is often read next
+        return found
 
     def read(self, name: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
         """An object's content; None when it is larger than the limit."""
-        if (data := self._read_ahead.get(name)) is not None:
+        data = self._found[1] if name == self._found[0] else self._read_ahead.get(name)
+        if data is not None:
             return data if len(data) <= limit else None
-        found = self._ask("contents", name)
+        found = self._ask(name)
         if not found:
             raise HandoffError(f"git cannot read the object {name}", "git fetch, or else: git fsck")
-        return self._content(found[2], limit)
+        return self._content(found.size, limit)
 
     def read_ahead(self, blobs: Sequence[str]) -> None:
         """Fetch up to MOST_AHEAD blobs in one exchange for `read`, as a round trip costs more than a note."""
         self._read_ahead, room = {}, MAX_FILE_BYTES
-        self._send("contents", blobs)
+        self._send(blobs)
         for blob in blobs:
-            if (found := self._answer()) and (data := self._content(found[2], room)) is not None:
+            found = self._answer()
+            data = self._content(found.size, room) if found else None
+            if data is not None:
                 self._read_ahead[blob] = data
                 room -= len(data)
             if not self._reader:
@@ -93,28 +107,30 @@ class Repo:
         except HandoffError:
             return ""
 
-    def _ask(self, command: str, name: str) -> tuple[str, str, int] | None:
+    def _ask(self, name: str) -> Found | None:
         if "\n" in name or "\0" in name:
             return None
-        self._send(command, [name])
+        self._send([name])
         return self._answer()
 
-    def _send(self, command: str, names: Sequence[str]) -> None:
+    def _send(self, names: Sequence[str]) -> None:
         if not self._reader:
             self._reader = process.start(self.root, READER)
+            process.drain(self._reader, [])
         assert self._reader.stdin
-        requests = "".join(f"{command} {name}\n" for name in names)
-        self._reader.stdin.write(requests.encode("utf-8", "surrogateescape"))
+        self._reader.stdin.write("".join(f"{name}\n" for name in names).encode("utf-8", "surrogateescape"))
         self._reader.stdin.flush()
 
-    def _answer(self) -> tuple[str, str, int] | None:
+    def _answer(self) -> Found | None:
         assert self._reader and self._reader.stdout
         answer = self._reader.stdout.readline().split()
         if not answer:
             # Some names, such as an upstream that is not set, end the process instead of being "missing".
             self._stop_reader()
             return None
-        return (answer[0].decode(), answer[1].decode(), int(answer[2])) if answer[-1].isdigit() else None
+        if not answer[-1].isdigit():
+            return None
+        return Found(answer[0].decode(), answer[1].decode(), int(answer[2]))
 
     def _content(self, size: int, limit: int) -> bytes | None:
         assert self._reader and self._reader.stdout
