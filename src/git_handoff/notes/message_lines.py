@@ -1,4 +1,111 @@
-"""What a commit message can say for a handoff: a `Next:` line, a waiver, and our trailers."""
+"""What a commit message can say for a handoff: a `Next:` line, a waiver, and our trailers.
+
+A message that has been through an editor must first be cut at git's scissors line.
+"""
+
+import os
+from typing import NamedTuple
 
 SUMMARY_KEY, NEXT_KEY, FILE_KEY = HANDOFF_KEYS = ("Handoff", "Handoff-Next", "Handoff-File")
 WAIVER_KEY = "Handoff-Skip"
+WAIVER_VARIABLE = "HANDOFF_SKIP"
+NO_NEXT_STEP = "none"
+
+_NEXT_LABELS = ("next", "next step", "next steps")
+_SQUASH_OPENING = "Squashed commit of the following:"
+_NOT_A_WAIVER = ("", "0", "false", "no")
+_NOTHING_LEFT = ("none", "nothing", "n a", "na", "done", "all done", "nothing left")
+# A step made of these words alone tells the next person nothing.
+_EVASIVE_WORDS = frozenset(
+    """continue continuing carry keep going go on proceed resume work working more it this that the with
+    wip same as above before see next step steps etc stuff things x""".split()  # noqa: SIM905
+)
+
+
+class NextStep(NamedTuple):
+    text: str  # on one line, without its label or bullet; empty for a label with nothing after it
+    line: int  # from 1
+    end: int
+
+
+def next_steps_in(message: str) -> list[str]:
+    """The steps that a message honestly gives, in order. Any way to say that none is left gives "none"."""
+    steps = []
+    for step in written_next_steps(message):
+        words = "".join(letter if letter.isalnum() else " " for letter in step.text.lower()).split()
+        if " ".join(words) in _NOTHING_LEFT:
+            steps.append(NO_NEXT_STEP)
+        elif not _EVASIVE_WORDS.issuperset(words) and not _is_template(step.text):
+            steps.append(step.text)
+    return list(dict.fromkeys(steps))
+
+
+def written_next_steps(message: str) -> list[NextStep]:
+    """Each `Next:` line and each bullet below one, honest or not, with the lines that it wraps onto."""
+    if "next" not in message.lower():
+        return []
+    # `git merge --squash` indents the messages that it gathers. Other indented text is quoted code.
+    indent = "    " if _SQUASH_OPENING in message else ""
+    steps: list[NextStep] = []
+    in_list = in_fence = False
+    for number, line in enumerate(message.removeprefix("\ufeff").split("\n"), 1):
+        line = line.removeprefix(indent).rstrip()
+        label, colon, rest = line.partition(":")
+        if line.startswith("```"):
+            in_fence, in_list = not in_fence, False
+        elif in_fence:
+            continue
+        elif colon and label.rstrip().lower() in _NEXT_LABELS:
+            steps.append(NextStep(_after_bullet(rest) or rest.strip(), number, number))
+            in_list = True
+        elif not in_list:
+            continue
+        elif not line:
+            in_list = not steps[-1].text  # `-m "Next:" -m "- ..."` leaves an empty line between the two
+        elif _after_bullet(line):
+            steps.append(NextStep(_after_bullet(line), number, number))
+        elif steps[-1].text and not _ends_a_step(line):
+            steps[-1] = NextStep(f"{steps[-1].text} {line.strip()}", steps[-1].line, number)
+        else:
+            in_list = False
+    return steps
+
+
+def waiver_in(message: str) -> str:
+    """The reason, from any line but the subject: a squash indents trailers and buries them."""
+    for line in reversed(message.split("\n")[1:]):
+        key, _, reason = line.strip().partition(":")
+        if key.lower() == WAIVER_KEY.lower() and is_waiver(reason):
+            return reason.strip()
+    return ""
+
+
+def requested_waiver() -> str:
+    """The reason in HANDOFF_SKIP, on one line."""
+    reason = " ".join(os.environ.get(WAIVER_VARIABLE, "").split())
+    return reason if is_waiver(reason) else ""
+
+
+def is_waiver(value: str) -> bool:
+    return value.strip().lower() not in _NOT_A_WAIVER
+
+
+def _after_bullet(line: str) -> str:
+    marker, _, text = line.strip().partition(" ")
+    is_numbered = marker[:-1].isdigit() and marker[-1] in ".)"
+    if marker in ("-", "*", "+", "•") or is_numbered:
+        return text.strip().removeprefix("[ ]").strip()
+    return ""
+
+
+def _ends_a_step(line: str) -> bool:
+    """A trailer, a comment or git's own remark is no continuation of the step above it."""
+    key, colon, _ = line.partition(": ")
+    is_trailer = bool(colon) and (key.replace("-", "").isalnum() or key == "BREAKING CHANGE")
+    return is_trailer or line.startswith(("# ", "#\t", "(cherry picked from", "---")) or line == "#"
+
+
+def _is_template(text: str) -> bool:
+    from git_handoff.notes.placeholders import is_placeholder  # most messages never get this far
+
+    return is_placeholder(text)
