@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import groupby
 
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
@@ -18,6 +19,22 @@ def matcher(patterns: Iterable[str], *, anywhere: bool = False) -> Callable[[str
             expressions.append(_expression(("**/" if floats else "") + from_root(pattern)))
     regex = re.compile(f"(?:{'|'.join(expressions)})(?:/|\\Z)", re.DOTALL) if expressions else None
     return lambda path: not names.isdisjoint(path.split("/")) or bool(regex and regex.match(path))
+
+
+def ignore_matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
+    """A test for paths in which `!pattern` takes paths back, and the last pattern that matches decides."""
+    runs = [
+        (is_negated, matcher((pattern.removeprefix("!") for pattern in run), anywhere=True))
+        for is_negated, run in groupby(patterns, key=lambda pattern: pattern.startswith("!"))
+    ]
+
+    def is_ignored(path: str) -> bool:
+        for is_negated, matches in reversed(runs):
+            if matches(path):
+                return not is_negated
+        return False
+
+    return is_ignored
 
 
 def from_root(pattern: str) -> str:

@@ -24,17 +24,31 @@ LOCK_FILES = (
     "pylock.toml",
     ".terraform.lock.hcl",
 )
+MAINTENANCE_BOTS = (
+    "dependabot[bot]",
+    "dependabot-preview[bot]",
+    "renovate[bot]",
+    "renovate-bot",
+    "renovate bot",
+    "pre-commit-ci[bot]",
+    "github-actions[bot]",
+    "github-actions",
+)
+
 _CHOICES = {"gate": ("commit", "push"), "layout": LAYOUTS}
-_LEAST = {"allowance": 0, "max_lines": 1, "memory_max_lines": 1}
+_LEAST = {"allowance": 0, "note_after": 0, "max_lines": 1, "memory_max_lines": 1, "trailer_width": 50}
 
 
 class Settings(NamedTuple):
     gate: str = "commit"
     allowance: int = 10
+    note_after: int = 200
     max_lines: int = 80
     memory_max_lines: int = 120
+    trailer_width: int = 80
     ignore: tuple[str, ...] = LOCK_FILES
-    exempt_authors: tuple[str, ...] = ("*[bot]*",)
+    extend_ignore: tuple[str, ...] = ()
+    exempt_authors: tuple[str, ...] = MAINTENANCE_BOTS
     base: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()
     layout: str = ""  # empty: chosen by which files exist
@@ -44,7 +58,8 @@ class Settings(NamedTuple):
 
 def load_settings(read: Callable[[str], bytes | None]) -> Settings:
     """The settings of a tree, given a function that reads its files (None for an absent one)."""
-    if (data := read(SETTINGS_FILE)) is not None:
+    data = read(SETTINGS_FILE)
+    if data is not None:
         table = _parse(SETTINGS_FILE, data)
         # People move settings here from pyproject.toml with their table header.
         if list(table) == ["tool"] and isinstance(table["tool"], dict):
