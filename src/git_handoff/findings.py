@@ -8,6 +8,7 @@ ERROR_RULES = (
     *FRESHNESS_RULES,
     "secret",
     "private-data",
+    "hidden-text",
     "over-budget",
     "placeholder",
     "conflict-marker",

@@ -1,12 +1,18 @@
-"""Findings and other lines for a terminal, and findings as JSON."""
+"""The output boundary. All that is printed passes through here, and is masked on its way.
+
+`mask` and `mask_json` do the same for the other exits: replies to agents, and files such as a CI summary.
+"""
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import TextIO
 
 from git_handoff.errors import explain
 from git_handoff.findings import Finding, Refused
+from git_handoff.secrets.masking import mask as mask
+from git_handoff.secrets.masking import mask_json as mask_json
 from git_handoff.text import printable
 
 RED, YELLOW, CYAN = "1;31", "1;33", "36"
@@ -18,8 +24,28 @@ def paint(text: str, colour: str, stream: TextIO) -> str:
 
 
 def say(*lines: str, stream: TextIO | None = None) -> None:
-    for line in lines:
-        print(printable(line), file=stream or sys.stdout)
+    """Print each as one line, whatever it holds."""
+    for line in _safe_lines(lines):
+        print(line, file=stream or sys.stdout)
+
+
+def show(text: str, stream: TextIO | None = None) -> None:
+    """Print a text of several lines, with its tabs."""
+    for line in mask(text).removesuffix("\n").split("\n"):
+        print("\t".join(map(printable, line.split("\t"))), file=stream or sys.stdout)
+
+
+def print_json(data: object) -> None:
+    import json
+
+    # Escaped to ASCII, so that no character of a note can steer a terminal.
+    print(json.dumps(mask_json(data), indent=2))
+
+
+def _safe_lines(lines: Sequence[str]) -> list[str]:
+    # Masked as one text, since a label may stand on the line above its value.
+    masked = iter(mask("\n".join(lines)).split("\n"))
+    return [printable("\n".join(islice(masked, line.count("\n") + 1))) for line in lines]
 
 
 def report_failure(error: Exception) -> int:
@@ -43,12 +69,13 @@ def finding_lines(finding: Finding, stream: TextIO | None = None) -> list[str]:
     rule, label = finding.rule, "help:"
     if stream:
         rule, label = paint(rule, YELLOW if warns else RED, stream), paint(label, CYAN, stream)
-    place = f"{printable(finding.path)}:{finding.line or 1}" if finding.path else _NO_PLACE
-    return [
-        f"{place}: {rule}: {printable(finding.message)}{' (warning)' if warns else ''}",
-        *(f"  {printable(detail)}" for detail in finding.details),
-        f"{label} {printable(finding.help)}",
-    ]
+    path, message, fix, *details = _safe_lines(
+        [finding.path, finding.message, finding.help, *finding.details]
+    )
+    place = f"{path}:{finding.line or 1}" if path else _NO_PLACE
+    if warns:
+        message += " (warning)"
+    return [f"{place}: {rule}: {message}", *(f"  {detail}" for detail in details), f"{label} {fix}"]
 
 
 def finding_json(finding: Finding) -> dict[str, object]:

@@ -1,27 +1,44 @@
 """Bytes to text, and users' text to something safe to show."""
 
+import re
+from collections.abc import Iterator
+
 from git_handoff.errors import HandoffError
 
 MAX_FILE_BYTES = 5_000_000
 MAX_LINE_CHARS = 100_000
 BOM = "\ufeff"
 
-# Terminal controls, line separators and the marks that reorder text on screen.
-_UNSAFE = (*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
-_ESCAPES = {code: ascii(chr(code))[1:-1] for code in _UNSAFE}
+# Terminal controls and line separators.
+_CONTROLS = (*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029)
+_ESCAPES = {code: ascii(chr(code))[1:-1] for code in _CONTROLS}
+
+# Characters that draw nothing. The patterns are compiled only for text that is not ASCII.
+_TAGS = "\U000e0000-\U000e007f"  # an unseen copy of ASCII, which models read
+_OVERRIDES = "\u202d\u202e"
+_EMBEDDINGS = "\u202a-\u202c\u2066-\u2069"
+_ZERO_WIDTH = "\u034f\u180e\u200b\u200d\u2060-\u2064\ufeff"
+_SELECTORS = "\ufe00-\ufe0f\U000e0100-\U000e01ef"
+_OTHER_MARKS = "\u061c\u115f\u1160\u200c\u200e\u200f\u206a-\u206f\u3164\uffa0\ufff9-\ufffb"
+_INVISIBLE = f"[{_TAGS}{_OVERRIDES}{_EMBEDDINGS}{_ZERO_WIDTH}{_SELECTORS}{_OTHER_MARKS}]+"
+# England's flag is a black flag, then "gbeng" in tags, then a cancel tag.
+_FLAG = "\U0001f3f4[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U000e0061-\U000e007a]{1,3}\U000e007f"
+_LONGEST_HONEST_RUN = 3  # an emoji's selector and joiner, or a joiner between direction marks
 
 
 class UnreadableError(HandoffError):
     """A file is not text that we can judge. The message says why, without naming the file."""
 
 
+def too_large() -> UnreadableError:
+    message = f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB"
+    return UnreadableError(message, "move the bulk to another file and link to it")
+
+
 def decode(data: bytes | None) -> str:
     """A file's text with "\\n" line ends and no BOM. None stands for a file too large to load."""
     if data is None or len(data) > MAX_FILE_BYTES:
-        raise UnreadableError(
-            f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB",
-            "move the bulk to another file and link to it",
-        )
+        raise too_large()
     try:
         text = data.decode("utf-8").removeprefix(BOM)
     except UnicodeDecodeError as error:
@@ -43,13 +60,72 @@ def salvage(data: bytes) -> str:
     return unix_newlines(data.replace(b"\0", b"").decode("utf-8", "replace")).removeprefix(BOM)
 
 
+def is_binary(data: bytes) -> bool:
+    """Whether `salvage` would find only noise, as in a picture. UTF-16 and an editor's swap file hold text."""
+    start = data[:8000]
+    if b"\0" not in start or start.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return False
+    text = salvage(start)
+    return text.count("\ufffd") > len(text) // 10
+
+
 def unix_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def printable(text: str) -> str:
-    """One line in which control characters and undecodable bytes show as escapes."""
-    return text.translate(_ESCAPES).encode("utf-8", "backslashreplace").decode()
+    """One line in which control characters, hidden text and undecodable bytes show as escapes."""
+    return reveal(text).translate(_ESCAPES).encode("utf-8", "backslashreplace").decode()
+
+
+def reveal(text: str) -> str:
+    """The text with its hidden characters written as escapes."""
+    if text.isascii() or not re.search(_INVISIBLE, text):
+        return text
+    lines = []
+    for line in text.split("\n"):
+        pieces, position = [], 0
+        for run, _kind in hidden_text(line):
+            pieces += [line[position : run.start()], ascii(run[0])[1:-1]]
+            position = run.end()
+        lines.append("".join(pieces) + line[position:])
+    return "\n".join(lines)
+
+
+def hidden_text(line: str) -> Iterator[tuple[re.Match[str], str]]:
+    """Each run of invisible characters that no emoji or script needs, and its kind."""
+    runs = [] if line.isascii() else list(re.finditer(_INVISIBLE, line))
+    if not runs:
+        return
+    import unicodedata
+
+    is_right_to_left = any(
+        unicodedata.bidirectional(char) in ("R", "AL") for char in filter(str.isalpha, line)
+    )
+    for run in runs:
+        if kind := _hidden_kind(run, is_right_to_left):
+            yield run, kind
+
+
+def _hidden_kind(run: re.Match[str], is_right_to_left: bool) -> str:
+    line, marks = run.string, run[0]
+    before, after = line[run.start() - 1 : run.start()], line[run.end() : run.end() + 1]
+    flag = re.match(_FLAG, before + marks)
+    if flag:
+        marks = marks[flag.end() - 1 :]
+    if re.search(f"[{_TAGS}]", marks):
+        return "tag characters"
+    if re.search(f"[{_OVERRIDES}]", marks):
+        return "a direction override"
+    if re.search(f"[{_EMBEDDINGS}]", marks) and not is_right_to_left:
+        return "direction controls, with no right-to-left text"
+    if len(marks) > _LONGEST_HONEST_RUN:
+        return "a run of invisible characters"
+    # No Latin word needs one, and it would split a token so that the scan misses it.
+    is_in_word = len(before + after) == 2 and (before + after).isascii() and (before + after).isalnum()
+    if is_in_word and re.search(f"[{_ZERO_WIDTH}{_SELECTORS}]", marks):
+        return "an invisible character inside a word"
+    return ""
 
 
 def shorten(text: str, limit: int) -> str:

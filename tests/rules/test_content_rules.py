@@ -23,7 +23,7 @@ TREE = ("src", "src/app.py")
 def findings(text, old="", path="HANDOFF.md", earlier=(), work=(), **settings):
     chosen = Settings(**settings)
     documents = [Document(f"{index}.md", "handoff", text) for index, text in enumerate(earlier)]
-    surroundings = Surroundings(chosen, TREE.__contains__, lambda _: False, lambda: documents, work)
+    surroundings = Surroundings(chosen, TREE.__contains__, lambda: documents, work)
     return content_findings(Document(path, Places(chosen, has_log=True).role(path), text, old), surroundings)
 
 

@@ -11,8 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import secret_cases
-from git_handoff.rules.leaks import PRAGMA
-from git_handoff.secrets.baseline import read_baseline
+from git_handoff.gate.leaks import PRAGMA
 from git_handoff.secrets.engine import secrets_on
 from git_handoff.secrets.private_data import private_data
 from git_handoff.secrets.scan import REDACTED, redact, scan
@@ -90,7 +89,7 @@ pieces = st.sampled_from([*(text for _, text, _ in LEAKS[::7]), *CLEAN[::3]]).fl
 )
 def test_the_screen_never_hides_a_finding(parts, glue):
     text = glue.join(parts)
-    found = [line for line in read_lines(text) if secrets_on(line, read_baseline(None))]
+    found = [line for line in read_lines(text) if secrets_on(line)]
     assert set(found) <= set(suspects(text))
 
 
@@ -169,4 +168,4 @@ def card_number():
     ],
 )
 def test_private_data(line, kinds):
-    assert list(private_data(line, lambda address: address.startswith("author@"))) == kinds
+    assert [hit.kind for hit in private_data(line, lambda address: address.startswith("author@"))] == kinds

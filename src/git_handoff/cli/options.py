@@ -1,12 +1,12 @@
 """Options and output that several commands share."""
 
-import json
 import os
 import sys
 from collections.abc import Iterable
 
 import click
 
+from git_handoff.report import print_json as print_json
 from git_handoff.report import say
 
 json_option = click.option(
@@ -17,11 +17,6 @@ json_option = click.option(
     callback=lambda context, parameter, value: value == "json",
     help="Output format.",
 )
-
-
-def print_json(data: object) -> None:
-    # Escaped to ASCII, so that no character of a note can steer a terminal.
-    print(json.dumps(data, indent=2))
 
 
 def print_skipped(problems: Iterable[tuple[str, str]]) -> None:

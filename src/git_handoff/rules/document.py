@@ -54,6 +54,5 @@ class Surroundings(NamedTuple):
 
     settings: Settings
     exists: Callable[[str], bool]  # whether the tree being judged has this file or folder
-    is_author: Callable[[str], bool]  # whether this e-mail address has committed here
     earlier: Callable[[], Sequence[Document]]  # the handoffs changed last before this change, newest first
     work: Sequence[str] = ()  # the paths of work staged with the change; empty at push and in CI

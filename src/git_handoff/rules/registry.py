@@ -7,7 +7,6 @@ from git_handoff.findings import ERROR_RULES, Finding
 from git_handoff.places import HANDOFF, is_facts_file, is_topic
 from git_handoff.rules import completeness, structure, writing
 from git_handoff.rules.document import Document, Surroundings
-from git_handoff.rules.leaks import private_data_findings
 
 Rule = Callable[[Document, Surroundings], Iterable[Finding]]
 
@@ -15,7 +14,7 @@ Rule = Callable[[Document, Surroundings], Iterable[Finding]]
 MOST_WARNINGS = 3
 
 _FOR_ANY_FILE: dict[str, Rule] = {
-    "private-data": private_data_findings,
+    "hidden-text": structure.hidden,
     "conflict-marker": structure.conflict_marker,
 }
 _FOR_MARKDOWN: dict[str, Rule] = {

@@ -1,6 +1,7 @@
 """Rules on a file's form: its length, and text that was never meant to stay."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from git_handoff.findings import Finding
 from git_handoff.notes.model import BULLET, CODE, PARAGRAPH, Handoff
@@ -8,6 +9,7 @@ from git_handoff.notes.placeholders import is_placeholder
 from git_handoff.notes.reader import is_log
 from git_handoff.places import HANDOFF, is_facts_file
 from git_handoff.rules.document import Document, Surroundings
+from git_handoff.text import hidden_text
 
 BYTES_PER_LINE = 200
 
@@ -120,6 +122,14 @@ def conflict_marker(document: Document, _: Surroundings) -> Iterator[Finding]:
                 fix = "keep the lines that are right, delete the markers, and stage the file again"
                 yield Finding("conflict-marker", document.path, number, "a merge left its markers here", fix)
             inside = line[0] != ">"
+
+
+def hidden(document: Document, _: Surroundings) -> Iterator[Finding]:
+    for number in sorted(document.added):
+        for run, kind in islice(hidden_text(document.lines[number - 1]), 1):
+            message = f"hidden text at column {run.start() + 1} ({kind})"
+            fix = "delete the line and type it afresh, as an agent would read what a reviewer cannot see"
+            yield Finding("hidden-text", document.path, number, message, fix)
 
 
 def transcript(document: Document, _: Surroundings) -> Iterator[Finding]:

@@ -7,7 +7,6 @@ configured, so nothing that a baseline names is loaded, run or excluded.
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
-from typing import NamedTuple
 
 from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
 from detect_secrets.core.potential_secret import PotentialSecret
@@ -35,36 +34,25 @@ _WRONG_ON_PROSE = (
 _WINDOW, _STEP = 800, 500
 
 
-class Secret(NamedTuple):
-    start: int
-    end: int
-    kind: str
-    fingerprint: str
-    allowed: bool
-
-
 @cache
 def _stock_plugins() -> list[BasePlugin]:
     classes: Mapping[str, Callable[[], BasePlugin]] = get_mapping_from_secret_type_to_class()
     return [classes[name]() for name in sorted(classes) if classes[name].__module__.startswith("detect_")]
 
 
-def secrets_on(line: Line, baseline: Baseline, path: str = "") -> list[Secret]:
+def secrets_on(line: Line) -> list[Hit]:
     """The secrets on a line, from left to right."""
-    text = line.text
-    ours = [hit for plugin in OUR_PLUGINS for hit in plugin.hits(text, line.above)]
-    hits = _merged([*_stock_hits(text), *ours])
-    if not hits:
-        return []
-    by_pragma = has_pragma(text, line.previous)
-    found = []
-    for hit in hits:
-        value = text[hit.start : hit.end]
-        allowed = by_pragma or (hit.kind == tokens.KIND and has_pragma(line.above))
-        if not allowed and baseline.entries:
-            allowed = _in_baseline(line, hit, baseline, path)
-        found.append(Secret(*hit, _hash(value), allowed))
-    return found
+    ours = [hit for plugin in OUR_PLUGINS for hit in plugin.hits(line.text, line.above)]
+    return _merged([*_stock_hits(line.text), *ours])
+
+
+def is_allowed(line: Line, hit: Hit, baseline: Baseline, path: str) -> bool:
+    """Whether a pragma or the baseline says that this is a false alarm."""
+    if has_pragma(line.text, line.previous):
+        return True
+    if hit.kind == tokens.KIND and has_pragma(line.above):  # a key's header speaks for its body
+        return True
+    return bool(baseline.entries) and _in_baseline(line, hit, baseline, path)
 
 
 def has_pragma(line: str, previous: str = "") -> bool:

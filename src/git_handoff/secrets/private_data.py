@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 
+from git_handoff.secrets.values import Hit
+
 _NUMBER = r"[0-9][0-9 ().-]{7,}"  # with an optional "+" in front, the search would be much slower
 _ADDRESS = r"(?<![\w.+%-])([\w.+%-]++)@((?:[A-Za-z0-9-]++\.)+[A-Za-z]{2,}+)(?![0-9_@-])"
 
@@ -51,17 +53,19 @@ _NOBODYS_HOSTS = (
 _REMOTE_COMMANDS = ("ssh ", "scp ", "sftp ", "rsync ", "mosh ", "ssh-copy-id ")
 
 
-def private_data(line: str, is_author: Callable[[str], bool]) -> Iterator[str]:
-    """The kind of each piece of private data on a line."""
+def private_data(line: str, is_author: Callable[[str], bool]) -> Iterator[Hit]:
+    """Each piece of private data on a line. The address of one who commits here is public already."""
     for match in re.finditer(_NUMBER, line):
-        start = match.start() - line.endswith("+", 0, match.start())
+        start = match.start()
+        if line.endswith("+", 0, start):
+            start -= 1
         number = line[start : match.end()].rstrip(" ().-")
         if len(number) >= 9 and (kind := _kind_of_number(line, start, number)):
-            yield kind
+            yield Hit(start, start + len(number), kind)
     if "@" in line:
         for match in re.finditer(_ADDRESS, line, re.ASCII):
             if _is_personal(line, match) and not is_author(match[0]):
-                yield "personal e-mail address"
+                yield Hit(match.start(), match.end(), "personal e-mail address")
 
 
 def _kind_of_number(line: str, start: int, number: str) -> str:

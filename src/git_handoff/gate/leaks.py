@@ -1,0 +1,195 @@
+"""The rules `secret` and `private-data`, on a change, on past commits and on a message's `Next:` line.
+
+They stand apart from the other content rules because they judge every commit that is published, not only the
+tip. A finding gives the line and the kind, never the value.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from itertools import tee
+
+from git_handoff.findings import Finding
+from git_handoff.gate.documents import fetched, load
+from git_handoff.git.changes import FileChange
+from git_handoff.git.history import Commit
+from git_handoff.git.snapshot import Snapshot
+from git_handoff.notes.message_lines import next_steps_in
+from git_handoff.places import BASELINE_FILE, HANDOFF, MEMORY
+from git_handoff.project import Project, working_bytes
+from git_handoff.rules.document import Document
+from git_handoff.secrets import tokens
+from git_handoff.secrets.masking import author_test
+from git_handoff.secrets.scan import Leak, scan, scan_private
+from git_handoff.text import MAX_FILE_BYTES, UnreadableError, hidden_text, is_binary, salvage, too_large
+
+PRAGMA = "<!-- pragma: allowlist secret -->"
+_LARGEST_BINARY = 100_000_000
+
+
+class LeakScanner:
+    """The scan, with the baseline and the authors of one tree. Its findings are not graded yet."""
+
+    def __init__(self, project: Project, snapshot: Snapshot | None) -> None:
+        """Without a snapshot, the tree is the working copy."""
+        repo = project.repo
+        self.project = project
+        self.snapshot = snapshot
+        self.baseline = snapshot.read(BASELINE_FILE) if snapshot else working_bytes(repo, BASELINE_FILE)
+        self.is_author = author_test(repo, snapshot.commit if snapshot else repo.head)
+
+    def in_changes(self, changes: Iterable[FileChange]) -> list[Finding]:
+        """What these changes add to the files that are scanned. Other files are passed over."""
+        scanned = fetched(self.project, self._scanned(changes))
+        return [finding for change in scanned for finding in self._in_change(change)]
+
+    def in_commits(self, commits: Iterable[Commit]) -> list[Finding]:
+        """What any of these commits adds to a file or says as its next step, even if a later one removes it."""
+        with_steps: list[Commit] = []
+
+        def written() -> Iterator[tuple[str, FileChange]]:
+            for commit in commits:
+                if self.in_message(commit.message):
+                    with_steps.append(commit)
+                yield from ((commit.id, change) for change in self._scanned(commit.changes))
+
+        # No list is made first, so that git goes on with the log while we scan.
+        pairs, ahead = tee(written())
+        changes = fetched(self.project, (change for _, change in ahead))
+        leaking, paths = [], set()
+        for (commit_id, _), change in zip(pairs, changes, strict=True):
+            paths.add(change.path)
+            if self._in_change(change, commit_id):
+                leaking.append((commit_id, change))
+        if not leaking and not with_steps:
+            return []
+        allowed = self._allowed_at_tip(paths)
+        findings = []
+        for commit_id, change in leaking:
+            findings += self._in_change(change, commit_id, allowed)
+        for commit in with_steps:
+            findings += self.in_message(commit.message, commit.id, allowed)
+        return findings
+
+    def in_message(self, message: str, commit: str = "", allowed: Collection[str] = ()) -> list[Finding]:
+        """Secrets, private data and hidden text in the `Next:` line of a message, cut at its scissors line."""
+        steps = next_steps_in(message)
+        if not steps:
+            return []
+        where = f" in the Next line of commit {commit[:10]}" if commit else " in the message's Next line"
+        findings = [
+            Finding(rule, "", 0, _describe(rule, leak) + where, _advice(rule, commit))
+            for rule, leak in self._leaks("\n".join(steps))
+            if not leak.allowed and leak.value not in allowed
+        ]
+        fix = f"reword that commit: {_rebase(commit)}" if commit else "type that line afresh"
+        for step in steps:
+            for _, kind in hidden_text(step):
+                findings.append(Finding("hidden-text", "", 0, f"hidden text ({kind}){where}", fix))
+        return list(dict.fromkeys(findings))
+
+    def in_document(
+        self, document: Document, commit: str = "", allowed: Collection[str] = ()
+    ) -> list[Finding]:
+        """What a file's added lines hold. `allowed` has the values that the tip calls false alarms."""
+        where = f" in commit {commit[:10]}" if commit else ""
+        findings = []
+        key_line = -1
+        for rule, leak in self._leaks(document.text, document.added, document.path):
+            if leak.allowed or leak.value in allowed or not self._applies(rule, document):
+                continue
+            is_same_key = leak.kind == tokens.KIND and leak.line == key_line + 1
+            if leak.kind == tokens.KIND:
+                key_line = leak.line
+            if not is_same_key:
+                message = _describe(rule, leak) + where
+                advice = _advice(rule, commit)
+                findings.append(Finding(rule, document.path, leak.line, message, advice, self._notes()))
+        return list(dict.fromkeys(findings))
+
+    def _applies(self, rule: str, document: Document) -> bool:
+        return rule == "secret" or document.role in (HANDOFF, MEMORY)
+
+    def _leaks(
+        self, text: str, lines: Collection[int] | None = None, path: str = ""
+    ) -> list[tuple[str, Leak]]:
+        found = [("secret", leak) for leak in scan(text, lines, baseline=self.baseline, path=path)]
+        if self.project.settings.rules.get("private-data") != "off":
+            private = scan_private(text, lines, baseline=self.baseline, is_author=self.is_author)
+            found += [("private-data", leak) for leak in private]
+        return found
+
+    def _scanned(self, changes: Iterable[FileChange]) -> list[FileChange]:
+        return [
+            change for change in changes if change.is_file and self.project.places.is_scanned(change.path)
+        ]
+
+    def _in_change(
+        self, change: FileChange, commit: str = "", allowed: Collection[str] = ()
+    ) -> list[Finding]:
+        try:
+            return self.in_document(self._load(change), commit, allowed)
+        except UnreadableError as error:
+            if not commit and self._is_refused_as_unreadable(change.path):
+                return []
+            where = f" in commit {commit[:10]}" if commit else ""
+            fix = f"take the file out of that commit: {_rebase(commit)}" if commit else error.help
+            return [Finding("secret", change.path, 1, f"cannot be scanned{where}: {error.message}", fix)]
+
+    def _load(self, change: FileChange) -> Document:
+        """As much of a file as can be read: `unreadable` can be turned off, and judges only the tip."""
+        repo, places = self.project.repo, self.project.places
+        if places.is_checked(change.path):
+            with suppress(UnreadableError):
+                return load(self.project, change)
+        data = repo.read(change.new_id, _LARGEST_BINARY)
+        if data is not None and not places.is_checked(change.path) and is_binary(data):
+            data = b""
+        if data is None or len(data) > MAX_FILE_BYTES:
+            raise too_large()
+        before = (change.old_id, *change.other_ids) if places.is_scanned(change.old_path) else ()
+        old_text = "\n".join(repo.text_or_nothing(blob) for blob in before)
+        return Document(change.path, places.role(change.path), salvage(data), old_text)
+
+    def _is_refused_as_unreadable(self, path: str) -> bool:
+        settings = self.project.settings
+        is_error = settings.rules.get("unreadable", "error") == "error"
+        return bool(settings.source) and is_error and self.project.places.is_checked(path)
+
+    def _allowed_at_tip(self, paths: Iterable[str]) -> set[str]:
+        """The values that the tip's pragmas allow, so that a false alarm needs no rewritten history."""
+        allowed: set[str] = set()
+        for path in paths:
+            if self.snapshot and (blob := self.snapshot.blob(path)):
+                leaks = self._leaks(self.project.repo.text_or_nothing(blob), path=path)
+                allowed.update(leak.value for _, leak in leaks if leak.allowed)
+        return allowed
+
+    def _notes(self) -> tuple[str, ...]:
+        from git_handoff.secrets.baseline import read_baseline
+
+        if read_baseline(self.baseline).is_broken:
+            return (f"{BASELINE_FILE} is not a detect-secrets baseline in JSON, so it allows nothing",)
+        return ()
+
+
+def _describe(rule: str, leak: Leak) -> str:
+    return f"possible secret ({leak.kind})" if rule == "secret" else f"possible {leak.kind}"
+
+
+def _advice(rule: str, commit: str) -> str:
+    if rule == "secret":
+        fix, harmless = "remove the value and say where it is kept", "it is no secret"
+    else:
+        fix, harmless = "remove it, or name the ticket or role instead", "it is public"
+    false_alarm = f"if {harmless}, end the line with {PRAGMA}"
+    if not commit:
+        return f"{fix}; {false_alarm}"
+    first = "rotate it, then take" if rule == "secret" else "take"
+    return (
+        f"{first} it out of history, as a later commit leaves it there: {_rebase(commit)}; "
+        f"{false_alarm} and commit that"
+    )
+
+
+def _rebase(commit: str) -> str:
+    return f"git rebase -i {commit[:10]}~ (--root for a first commit)"

@@ -1,0 +1,99 @@
+"""Text as it may be shown: without secrets and private data, and with its hidden characters revealed.
+
+What a repository allows stays as it is. Git is asked about that only once something has been found.
+"""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, lru_cache
+from typing import Any
+
+from git_handoff.errors import HandoffError
+from git_handoff.git import state
+from git_handoff.git.history import has_author
+from git_handoff.git.repo import Repo
+from git_handoff.places import BASELINE_FILE
+from git_handoff.project import open_project, working_bytes
+from git_handoff.secrets.scan import Leak, blank, scan, scan_private
+from git_handoff.text import reveal, salvage
+
+
+def mask(text: str, repo: Repo | None = None) -> str:
+    """Any text that leaves the program. Without `repo`, that of the current folder says what is allowed."""
+    leaks = _leaks(text)
+    if not all(leak.allowed for leak in leaks):
+        # Where the repository cannot be read, nothing is allowed.
+        with suppress(HandoffError, OSError):
+            repo, marked = _allowances(repo or os.getcwd())
+            leaks = [leak for leak in _leaks(text, repo) if leak.value not in marked]
+    return reveal(blank(text, leaks))
+
+
+def mask_json(data: Any, repo: Repo | None = None) -> Any:
+    """The same for every key and value of some data."""
+    mask_once = cache(lambda text: mask(text, repo))
+
+    def masked(value: Any) -> Any:
+        if isinstance(value, str):
+            return mask_once(value)
+        if isinstance(value, dict):
+            return {masked(key): masked(item) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [masked(item) for item in value]
+        return value
+
+    return masked(data)
+
+
+def mask_file(repo: Repo, path: str, text: str) -> str:
+    """A whole file that is about to be parsed and stored. Lines keep their numbers.
+
+    A value's label, table header or pragma may not survive parsing, so `mask` alone would come too late.
+    """
+    leaks = _leaks(text)
+    if leaks:
+        leaks = _leaks(text, repo, path)
+    return reveal(blank(text, leaks))
+
+
+@lru_cache(maxsize=4)
+def author_test(repo: Repo, tip: str) -> Callable[[str], bool]:
+    """Tells whether an e-mail address is that of an author up to `tip`, or of the next commit's."""
+
+    @cache
+    def is_author(address: str) -> bool:
+        return f"<{address}>".lower() in state.author(repo).lower() or has_author(repo, tip, address)
+
+    return is_author
+
+
+def _leaks(text: str, repo: Repo | None = None, path: str = "") -> list[Leak]:
+    if repo is None:
+        return scan(text) + scan_private(text)
+    baseline = working_bytes(repo, BASELINE_FILE)
+    private = scan_private(text, baseline=baseline, is_author=author_test(repo, repo.head))
+    return scan(text, baseline=baseline, path=path) + private
+
+
+@lru_cache(maxsize=1)
+def _allowances(place: Repo | str) -> tuple[Repo, set[str]]:
+    """The repository, and the values that it allows where they stand: a reader quotes them with no pragma."""
+    from git_handoff.secrets.baseline import read_baseline
+
+    with open_project(place if isinstance(place, str) else place.root) as project:
+        repo = project.repo
+        paths = set(_files_with_pragmas(repo, project.places.checked_pathspecs()))
+        for entries in read_baseline(working_bytes(repo, BASELINE_FILE)).entries.values():
+            paths.update(entry.path for entry in entries)
+        marked: set[str] = set()
+        for path in filter(project.places.is_checked, paths):
+            text = salvage(working_bytes(repo, path) or b"")
+            marked.update(leak.value for leak in _leaks(text, repo, path) if leak.allowed)
+        repo.head  # noqa: B018  # asked now, so that the closed repository starts no reader later
+    return repo, marked
+
+
+def _files_with_pragmas(repo: Repo, pathspecs: list[str]) -> list[str]:
+    options = ("-z", "--files-with-matches", "--untracked", "--no-color", "--fixed-strings")
+    return repo.git("grep", *options, "pragma", "--", *pathspecs, allow=(1,)).split("\0")[:-1]
