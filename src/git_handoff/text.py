@@ -61,7 +61,7 @@ def salvage(data: bytes) -> str:
 
 
 def is_binary(data: bytes) -> bool:
-    """Whether `salvage` would find only noise, as in a picture. UTF-16 and an editor's swap file hold text."""
+    """Whether `salvage` would find only noise, as in a picture. UTF-16 and a swap file hold text."""
     start = data[:8000]
     if b"\0" not in start or start.startswith((b"\xff\xfe", b"\xfe\xff")):
         return False

@@ -50,7 +50,7 @@ class Checker:
         return [finding for change in fetched(self.project, changes) for finding in self.content(change)]
 
     def secrets(self, change: FileChange, allowed: Collection[str] = (), commit: str = "") -> list[Finding]:
-        return self.scanner._in_change(change, commit, allowed)
+        return self.scanner.in_change(change, commit, allowed)
 
     def whole(self, document: Document) -> list[Finding]:
         return [*self.scanner.in_document(document), *content_findings(document, self.surroundings)]

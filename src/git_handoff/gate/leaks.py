@@ -13,7 +13,7 @@ from git_handoff.gate.documents import fetched, load
 from git_handoff.git.changes import FileChange
 from git_handoff.git.history import Commit
 from git_handoff.git.snapshot import Snapshot
-from git_handoff.notes.message_lines import next_steps_in
+from git_handoff.notes.message_lines import written_next_steps
 from git_handoff.places import BASELINE_FILE, HANDOFF, MEMORY
 from git_handoff.project import Project, working_bytes
 from git_handoff.rules.document import Document
@@ -39,18 +39,18 @@ class LeakScanner:
 
     def in_changes(self, changes: Iterable[FileChange]) -> list[Finding]:
         """What these changes add to the files that are scanned. Other files are passed over."""
-        scanned = fetched(self.project, self._scanned(changes))
-        return [finding for change in scanned for finding in self._in_change(change)]
+        scanned = fetched(self.project, self.scanned(changes))
+        return [finding for change in scanned for finding in self.in_change(change)]
 
     def in_commits(self, commits: Iterable[Commit]) -> list[Finding]:
-        """What any of these commits adds to a file or says as its next step, even if a later one removes it."""
+        """What these commits add to files or say in `Next:` lines, even if a later one removes it."""
         with_steps: list[Commit] = []
 
         def written() -> Iterator[tuple[str, FileChange]]:
             for commit in commits:
                 if self.in_message(commit.message):
                     with_steps.append(commit)
-                yield from ((commit.id, change) for change in self._scanned(commit.changes))
+                yield from ((commit.id, change) for change in self.scanned(commit.changes))
 
         # No list is made first, so that git goes on with the log while we scan.
         pairs, ahead = tee(written())
@@ -58,21 +58,21 @@ class LeakScanner:
         leaking, paths = [], set()
         for (commit_id, _), change in zip(pairs, changes, strict=True):
             paths.add(change.path)
-            if self._in_change(change, commit_id):
+            if self.in_change(change, commit_id):
                 leaking.append((commit_id, change))
         if not leaking and not with_steps:
             return []
-        allowed = self._allowed_at_tip(paths)
+        allowed = self.allowed_at_tip(paths)
         findings = []
         for commit_id, change in leaking:
-            findings += self._in_change(change, commit_id, allowed)
+            findings += self.in_change(change, commit_id, allowed)
         for commit in with_steps:
             findings += self.in_message(commit.message, commit.id, allowed)
         return findings
 
     def in_message(self, message: str, commit: str = "", allowed: Collection[str] = ()) -> list[Finding]:
-        """Secrets, private data and hidden text in the `Next:` line of a message, cut at its scissors line."""
-        steps = next_steps_in(message)
+        """Secrets, private data and hidden text in the `Next:` lines of a message."""
+        steps = [step.text for step in written_next_steps(message)]
         if not steps:
             return []
         where = f" in the Next line of commit {commit[:10]}" if commit else " in the message's Next line"
@@ -118,14 +118,12 @@ class LeakScanner:
             found += [("private-data", leak) for leak in private]
         return found
 
-    def _scanned(self, changes: Iterable[FileChange]) -> list[FileChange]:
+    def scanned(self, changes: Iterable[FileChange]) -> list[FileChange]:
         return [
             change for change in changes if change.is_file and self.project.places.is_scanned(change.path)
         ]
 
-    def _in_change(
-        self, change: FileChange, commit: str = "", allowed: Collection[str] = ()
-    ) -> list[Finding]:
+    def in_change(self, change: FileChange, commit: str = "", allowed: Collection[str] = ()) -> list[Finding]:
         try:
             return self.in_document(self._load(change), commit, allowed)
         except UnreadableError as error:
@@ -155,7 +153,7 @@ class LeakScanner:
         is_error = settings.rules.get("unreadable", "error") == "error"
         return bool(settings.source) and is_error and self.project.places.is_checked(path)
 
-    def _allowed_at_tip(self, paths: Iterable[str]) -> set[str]:
+    def allowed_at_tip(self, paths: Iterable[str]) -> set[str]:
         """The values that the tip's pragmas allow, so that a false alarm needs no rewritten history."""
         allowed: set[str] = set()
         for path in paths:

@@ -21,12 +21,11 @@ from git_handoff.text import reveal, salvage
 
 def mask(text: str, repo: Repo | None = None) -> str:
     """Any text that leaves the program. Without `repo`, that of the current folder says what is allowed."""
-    leaks = _leaks(text)
+    leaks = _all_leaks(text)
     if not all(leak.allowed for leak in leaks):
         # Where the repository cannot be read, nothing is allowed.
         with suppress(HandoffError, OSError):
-            repo, marked = _allowances(repo or os.getcwd())
-            leaks = [leak for leak in _leaks(text, repo) if leak.value not in marked]
+            leaks = _allowances(repo.root if repo else os.getcwd(), repo).leaks(text)
     return reveal(blank(text, leaks))
 
 
@@ -51,9 +50,9 @@ def mask_file(repo: Repo, path: str, text: str) -> str:
 
     A value's label, table header or pragma may not survive parsing, so `mask` alone would come too late.
     """
-    leaks = _leaks(text)
+    leaks = _all_leaks(text)
     if leaks:
-        leaks = _leaks(text, repo, path)
+        leaks = _Allowances(repo).leaks(text, path)
     return reveal(blank(text, leaks))
 
 
@@ -68,30 +67,41 @@ def author_test(repo: Repo, tip: str) -> Callable[[str], bool]:
     return is_author
 
 
-def _leaks(text: str, repo: Repo | None = None, path: str = "") -> list[Leak]:
-    if repo is None:
-        return scan(text) + scan_private(text)
-    baseline = working_bytes(repo, BASELINE_FILE)
-    private = scan_private(text, baseline=baseline, is_author=author_test(repo, repo.head))
-    return scan(text, baseline=baseline, path=path) + private
+def _all_leaks(text: str) -> list[Leak]:
+    return scan(text) + scan_private(text)
+
+
+class _Allowances:
+    """What one repository's working copy calls harmless."""
+
+    def __init__(self, repo: Repo) -> None:
+        self.baseline = working_bytes(repo, BASELINE_FILE)
+        self.is_author = author_test(repo, repo.head)
+        self.values: set[str] = set()
+
+    def leaks(self, text: str, path: str = "") -> list[Leak]:
+        leaks = scan(text, baseline=self.baseline, path=path)
+        leaks += scan_private(text, baseline=self.baseline, is_author=self.is_author)
+        return [leak._replace(allowed=True) if leak.value in self.values else leak for leak in leaks]
 
 
 @lru_cache(maxsize=1)
-def _allowances(place: Repo | str) -> tuple[Repo, set[str]]:
-    """The repository, and the values that it allows where they stand: a reader quotes them with no pragma."""
+def _allowances(folder: str, _repo: Repo | None) -> _Allowances:
+    """With the values that are allowed where they stand, since a reader quotes them without their pragma.
+
+    A server opens a new `Repo` for each request, and so gets a new answer.
+    """
     from git_handoff.secrets.baseline import read_baseline
 
-    with open_project(place if isinstance(place, str) else place.root) as project:
-        repo = project.repo
-        paths = set(_files_with_pragmas(repo, project.places.checked_pathspecs()))
-        for entries in read_baseline(working_bytes(repo, BASELINE_FILE)).entries.values():
+    with open_project(folder) as (repo, _, places):
+        allowances = _Allowances(repo)
+        paths = set(_files_with_pragmas(repo, places.scanned_pathspecs()))
+        for entries in read_baseline(allowances.baseline).entries.values():
             paths.update(entry.path for entry in entries)
-        marked: set[str] = set()
-        for path in filter(project.places.is_checked, paths):
+        for path in filter(places.is_scanned, paths):
             text = salvage(working_bytes(repo, path) or b"")
-            marked.update(leak.value for leak in _leaks(text, repo, path) if leak.allowed)
-        repo.head  # noqa: B018  # asked now, so that the closed repository starts no reader later
-    return repo, marked
+            allowances.values.update(leak.value for leak in allowances.leaks(text, path) if leak.allowed)
+    return allowances
 
 
 def _files_with_pragmas(repo: Repo, pathspecs: list[str]) -> list[str]:
