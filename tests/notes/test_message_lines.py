@@ -45,3 +45,7 @@ def test_next_steps(body, steps):
 )
 def test_waivers(value, reason):
     assert waiver_in(f"Retry\n\n    handoff-skip: {value}\n") == reason
+
+
+def test_a_folded_waiver_is_read_whole():
+    assert waiver_in("Retry\n\nHandoff-Skip: the site\n is down\nHandoff: Retry\n") == "the site is down"

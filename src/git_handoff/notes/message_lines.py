@@ -73,10 +73,16 @@ def written_next_steps(message: str) -> list[NextStep]:
 
 def waiver_in(message: str) -> str:
     """The reason, from any line but the subject: a squash indents trailers and buries them."""
-    for line in reversed(message.split("\n")[1:]):
-        key, _, reason = line.strip().partition(":")
+    lines = message.split("\n")
+    for number in range(len(lines) - 1, 0, -1):
+        key, _, reason = lines[number].strip().partition(":")
         if key.lower() == WAIVER_KEY.lower() and is_waiver(reason):
-            return reason.strip()
+            # A long reason is folded, as git folds a trailer: onto lines that are indented further.
+            for line in lines[number + 1 :]:
+                if not line.strip() or _indent(line) <= _indent(lines[number]):
+                    break
+                reason += line
+            return " ".join(reason.split())
     return ""
 
 
@@ -88,6 +94,10 @@ def requested_waiver() -> str:
 
 def is_waiver(value: str) -> bool:
     return value.strip().lower() not in _NOT_A_WAIVER
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _after_bullet(line: str) -> str:
