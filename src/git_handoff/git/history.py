@@ -1,5 +1,6 @@
 """Commits and how they are related."""
 
+import re
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from git_handoff.git.changes import DIFF_OPTIONS, FileChange, read_changes
 from git_handoff.git.repo import Repo
 
 _LOG_OPTIONS = (
-    "--format=%H %at %P%x00%an <%ae>%x00%B",
+    "--format=%H %at %P%x00%an <%ae>%x00%cn <%ce>%x00%B",
     "--root",
     "--encoding=UTF-8",
     "--no-follow",
@@ -20,6 +21,12 @@ _LOG_OPTIONS = (
 # With pathspecs, these list every commit but show only the matching files.
 EVERY_COMMIT = ("--sparse", "--full-history")
 
+_GITHUB = "<noreply@github.com>"
+# GitHub's file editor commits under the same name as its merge button. These are the editor's subjects.
+_WEB_EDIT = r"(?:Create|Update|Delete) \S*\.\w+|Add files via upload"
+# GitLab commits as whoever pressed the button, so only its default message tells.
+_GITLAB_MERGE = r"(?m)^See merge request \S*!\d+$"
+
 
 class Commit(NamedTuple):
     id: str  # empty for the commit that is about to be made
@@ -28,6 +35,7 @@ class Commit(NamedTuple):
     time: int
     message: str
     changes: Sequence[FileChange]
+    committer: str = ""
 
     @property
     def is_merge(self) -> bool:
@@ -47,9 +55,16 @@ def commits(
         header = next(fields, "")
         while header:
             commit_id, time, *parents = header.split()
-            author, message = next(fields), next(fields)
+            author, committer, message = next(fields), next(fields), next(fields)
             changes, header = read_changes(fields)
-            yield Commit(commit_id, parents, author, int(time or 0), message, changes)
+            yield Commit(commit_id, parents, author, int(time or 0), message, changes, committer)
+
+
+def is_forge_merge(commit: Commit) -> bool:
+    """Whether a forge made this commit of a base branch by merging or squashing a pull request."""
+    if commit.committer.endswith(_GITHUB):
+        return not re.fullmatch(_WEB_EDIT, commit.subject)
+    return "See merge request" in commit.message and bool(re.search(_GITLAB_MERGE, commit.message))
 
 
 def commit_ids(repo: Repo, revisions: Iterable[str], *options: str) -> list[str]:
@@ -71,8 +86,13 @@ def fork_point(repo: Repo, tip: str, bases: Sequence[str]) -> str:
 
 
 def has_author(repo: Repo, tip: str, address: str) -> bool:
-    query = ("--max-count=1", "--fixed-strings", "--regexp-ignore-case", f"--author=<{address}>")
-    return bool(tip and commit_ids(repo, [tip], *query))
+    """Whether this address wrote a commit. After a squash, all but one of the authors are co-authors."""
+    if not tip:
+        return False
+    search = ("--max-count=1", "--extended-regexp", "--regexp-ignore-case")
+    literal = address.replace(".", "[.]").replace("+", "[+]")
+    patterns = (f"--author=<{literal}>", f"--grep=^Co-authored-by:.*<{literal}>")
+    return any(commit_ids(repo, [tip], *search, pattern) for pattern in patterns)
 
 
 def _lines(revisions: Iterable[str]) -> bytes:

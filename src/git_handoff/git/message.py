@@ -4,14 +4,17 @@
 prefix, and obeys settings that change the separator or run commands.
 """
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
-Trailers = Sequence[tuple[str, str]]
+Trailers = Sequence[tuple[str, str]]  # a value goes on over lines that start with a space
 
 _SCISSORS = f" {'-' * 24} >8 {'-' * 24}"
 _AUTO_PREFIXES = "#;@!$%^&|:"
-_GITS_OWN = ("Signed-off-by: ", "(cherry picked from commit ")
+_SIGN_OFF = "Signed-off-by: "
+_GITS_OWN = (_SIGN_OFF, "(cherry picked from commit ")
+_BREAKING = ("BREAKING CHANGE", "BREAKING-CHANGE")
 
 
 class Message(NamedTuple):
@@ -30,7 +33,7 @@ class Message(NamedTuple):
     def content(self) -> list[str]:
         """The lines by which git decides that a message is empty, or still its template."""
         kept = (line.rstrip() for line in self.body if not self.is_comment(line))
-        return [line for line in kept if line and not line.startswith(_GITS_OWN[0])]
+        return [line for line in kept if line and not line.startswith(_SIGN_OFF)]
 
 
 def parse(text: str, *, edited: bool, configured_comment: Callable[[], str]) -> Message:
@@ -50,18 +53,23 @@ def parse(text: str, *, edited: bool, configured_comment: Callable[[], str]) -> 
 
 
 def without_trailers(message: Message, keys: Collection[str], marks: Collection[str]) -> Message:
-    """Remove these keys from the final trailer block, and from any paragraph holding a key in `marks`.
+    """Remove these keys from where `with_trailers` puts them, and from any paragraph with a key in `marks`.
 
     The same words elsewhere, as in the subject "handoff: fix the gate", are somebody's prose.
     """
+    unwanted = {key.lower() for key in keys}
     paragraphs = _paragraphs(message)
-    doomed: set[int] = set()
-    for paragraph in paragraphs:
-        found = {index: _key(message.body[index]) for index in paragraph}
-        is_final_block = paragraph is paragraphs[-1] and _ends_in_trailers(message)
-        if is_final_block or any(mark.lower() in found.values() for mark in marks):
-            doomed.update(index for index, key in found.items() if key in map(str.lower, keys))
-    body = [line for index, line in enumerate(message.body) if index not in doomed]
+    breaking = _open_breaking_change(message)
+    removed: set[int] = set()
+    for number, paragraph in enumerate(paragraphs):
+        found = _keys_by_line(message, paragraph)
+        is_marked = any(mark.lower() in found.values() for mark in marks)
+        is_in_place = number in (len(paragraphs) - 1, breaking - 1) and _is_trailer_block(message, number)
+        if is_marked or is_in_place:
+            removed.update(index for index, key in found.items() if key in unwanted)
+        if number and removed.issuperset(paragraph) and not message.body[paragraph[0] - 1].strip():
+            removed.add(paragraph[0] - 1)
+    body = [line for index, line in enumerate(message.body) if index not in removed]
     while body and not body[-1].strip():
         body.pop()
     return message._replace(body=body)
@@ -70,8 +78,20 @@ def without_trailers(message: Message, keys: Collection[str], marks: Collection[
 def with_trailers(message: Message, trailers: Trailers) -> Message:
     if not trailers:
         return message
-    gap = [] if _ends_in_trailers(message) else [""]
-    return message._replace(body=[*message.body, *gap, *(f"{key}: {value}" for key, value in trailers)])
+    lines = "\n".join(f"{key}: {value}" for key, value in trailers).split("\n")
+    paragraphs = _paragraphs(message)
+    position = len(message.body)
+    if breaking := _open_breaking_change(message):
+        position = paragraphs[breaking][0]
+        if not _is_trailer_block(message, breaking):
+            lines.append("")
+    elif _is_trailer_block(message, len(paragraphs) - 1):
+        # `commit --amend -s` signs again unless the sign-off is the last line.
+        while message.body[position - 1].startswith(_SIGN_OFF):
+            position -= 1
+    else:
+        lines.insert(0, "")
+    return message._replace(body=[*message.body[:position], *lines, *message.body[position:]])
 
 
 def with_hint(message: Message, lines: Sequence[str]) -> Message:
@@ -103,17 +123,42 @@ def _paragraphs(message: Message) -> list[list[int]]:
     return [paragraph for paragraph in paragraphs if paragraph]
 
 
-def _ends_in_trailers(message: Message) -> bool:
-    """Whether git reads the last paragraph as trailers, so that ours belong in it. The subject never is."""
-    paragraphs = _paragraphs(message)
-    if len(paragraphs) < 2:
+def _open_breaking_change(message: Message) -> int:
+    """The paragraph with a BREAKING CHANGE footer that would take in any line added below; 0 for none.
+
+    The parser behind commitlint and most changelog tools reads one on until a line cites an issue.
+    """
+    found = 0
+    for number, paragraph in enumerate(_paragraphs(message)):
+        for line in (message.body[index] for index in paragraph):
+            if line.startswith(_BREAKING):
+                found = found or number
+            elif found and re.search(r"#\d+(?:[\s,;)\]]|$)", line):
+                found = 0
+    return found
+
+
+def _keys_by_line(message: Message, paragraph: list[int]) -> dict[int, str]:
+    """The trailer key that each line belongs to, or nothing. An indented line continues the one above."""
+    keys = {}
+    key = ""
+    for index in paragraph:
+        if not message.body[index][0].isspace():
+            key = _key(message.body[index])
+        keys[index] = key
+    return keys
+
+
+def _is_trailer_block(message: Message, number: int) -> bool:
+    """Whether git would read this paragraph as trailers if it came last. The subject never is."""
+    if number < 1:
         return False
-    lines = [message.body[index] for index in paragraphs[-1]]
+    lines = [message.body[index] for index in _paragraphs(message)[number]]
     starts = [lines[0], *(line for line in lines[1:] if not line[0].isspace())]
-    trailers = sum(bool(_key(line)) or line.startswith(_GITS_OWN) for line in starts)
+    trailers = [line for line in starts if _key(line) or line.startswith(_GITS_OWN)]
     # Beside one of its own lines, git is content with a quarter of them being trailers.
     is_signed = any(line.startswith(_GITS_OWN) for line in starts)
-    return trailers == len(starts) or (is_signed and trailers * 4 >= len(starts))
+    return trailers == starts or (is_signed and len(trailers) * 4 >= len(starts))
 
 
 def _key(line: str) -> str:
