@@ -4,10 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from git_handoff.notes.markdown import HEADING, read_blocks
+from git_handoff.notes.markdown import read_items
 from git_handoff.notes.markup import plain
 from git_handoff.notes.mentions import paths_in
-from git_handoff.notes.model import BULLET, CODE, ROW
+from git_handoff.notes.model import BULLET, CODE, HEADING, ROW
 from git_handoff.notes.reader import read_handoffs
 from git_handoff.notes.summary import next_line, summary_line
 from support import PROJECT
@@ -63,7 +63,7 @@ def test_every_word_is_kept_at_its_line(case):
 @given(messy_texts().map(lambda case: case[0]) | st.text().filter(lambda text: "\r" not in text))
 def test_each_line_is_in_one_block_unless_empty_or_a_rule(text):
     lines = text.split("\n")
-    numbers = [number for block in read_blocks(lines) for number in range(block.line, block.end + 1)]
+    numbers = [number for block in read_items(lines) for number in range(block.line, block.end + 1)]
     assert numbers == sorted(set(numbers))
     for number, line in enumerate(lines, 1):
         assert number in numbers or not "".join(line.split()).strip("-*_>+")
@@ -85,7 +85,7 @@ def test_plain_text_and_paths_invent_nothing(text):
 
 def our_outline(text):
     outline = []
-    for block in read_blocks(text.split("\n")):
+    for block in read_items(text.split("\n")):
         if block.kind == HEADING:
             outline.append((HEADING, block.line, block.depth, block.text))
         elif block.kind in (BULLET, CODE, ROW):

@@ -1,24 +1,40 @@
 """Handoffs and facts as flat entries, and which of them are open. Light enough for the commit hook."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from git_handoff.notes.facts import Fact, read_facts
 from git_handoff.notes.headings import BOOKKEEPING
 from git_handoff.notes.mentions import paths_in
-from git_handoff.notes.model import BULLET, CODE, COMMENT, META, OTHER, PARAGRAPH, Handoff, Item, grouped
-from git_handoff.notes.placeholders import says_nothing
-from git_handoff.notes.words import ids_in, item_id
+from git_handoff.notes.model import (
+    BULLET,
+    CODE,
+    COMMENT,
+    CONVENTIONS,
+    KINDS,
+    LASTING_PARTS,
+    META,
+    OTHER,
+    PARAGRAPH,
+    PART_OF_KIND,
+    THREAD_PARTS,
+    Handoff,
+    Item,
+    grouped,
+)
+from git_handoff.notes.placeholders import is_chore, says_none, says_nothing
+from git_handoff.notes.words import first_release_id, identity, ids_in, item_id, tokens
 from git_handoff.text import shorten
 
-HANDOFF, FACTS, TOPIC = "handoff", "facts", "topic"
+__all__ = ["CONVENTIONS", "LASTING_PARTS", "THREAD_PARTS"]  # until their callers take them from notes.model
 
-CONVENTIONS = "conventions"  # a part that only MEMORY.md has
-THREAD_PARTS = ("in_progress", "deferred")
-# What stays true or open after its handoff is no longer the latest, until someone closes it.
-LASTING_PARTS = (*THREAD_PARTS, "dead_ends", "decisions", CONVENTIONS, "revisit")
+HANDOFF, FACTS, TOPIC = "handoff", "facts", "topic"
 # MEMORY.md has four buckets, so tags say what else a compacted item was, and how many notes it stands for.
 TAGGED_PARTS, SEEN_TAG = ("revisit", "deferred"), "seen-"
+
+_STATEMENT_PARTS = ("decisions", "dead_ends", "revisit", "should_know")
+_LABEL_WORDS, _OPENING_CHARS = 6, 100
 
 
 class Note(NamedTuple):
@@ -41,10 +57,10 @@ class Note(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """One item of a handoff or topic with the bullets nested in it, or one fact."""
+    """An item as it stands away from its handoff: with the bullets nested in it, an id and its source."""
 
     id: str  # what `write --close` takes; items with the same words share it
-    part: str  # a key of notes.model.PARTS, CONVENTIONS or "other"; a thread in MEMORY.md is "in_progress"
+    part: str  # a key of notes.model.PARTS, CONVENTIONS or OTHER; a thread in MEMORY.md is "in_progress"
     text: str  # Markdown on one line
     line: int
     heading: str = ""
@@ -55,6 +71,9 @@ class Entry(NamedTuple):
     kind: str = ""  # that Note's kind
     path: str = ""  # that Note's path
     times: int = 1  # for an open item, how many notes say it
+    old_id: str = ""  # the id that release 0.1.0 gave it, where that differs
+    rank: str = ""  # that Note's place in history; sorts oldest first
+    date: str = ""  # that Note's date
 
     @property
     def as_written(self) -> str:
@@ -70,41 +89,41 @@ class Problem(NamedTuple):
     reason: str
 
 
-_PART_OF_FACT = {
-    "decision": "decisions",
-    "convention": CONVENTIONS,
-    "dead-end": "dead_ends",
-    "thread": "in_progress",
-}
-_STATEMENTS = ("decisions", "dead_ends", "revisit", "should_know")
-_OUTLIVING = (*_STATEMENTS, *THREAD_PARTS)  # the parts whose items are shown away from their handoff
-_LABEL_WORDS, _OPENING_CHARS = 6, 100
-
-
 def handoff_entries(handoff: Handoff) -> list[Entry]:
     entries = []
     opening, heading = "", ""
     said = (item for item in handoff.items if item.kind not in (META, COMMENT))
     for first, *nested in grouped(said, _belongs_to):
-        lead = " ".join(first.text.split())
-        details = "; ".join(" ".join(item.text.split()) for item in nested)
+        lead = text = " ".join(first.text.split())
         introduces = _introduces(first)
-        text = f"{lead}{' ' if introduces else '; '}{details}" if details else lead
+        if nested:
+            details = "; ".join(" ".join(item.text.split()) for item in nested)
+            text = f"{lead} {details}" if introduces else f"{lead}; {details}"
+        leads_list = introduces and not nested
         if first.kind != BULLET or first.heading != heading:
-            opens_list = introduces and not details and first.kind == PARAGRAPH and first.part in _OUTLIVING
-            opening, heading = shorten(lead, _OPENING_CHARS) if opens_list else "", first.heading
+            is_opening = leads_list and first.kind == PARAGRAPH and first.part in LASTING_PARTS
+            opening, heading = shorten(lead, _OPENING_CHARS) if is_opening else "", first.heading
         if says_nothing(text):
             continue
-        # A code block, or the line that leads into a list, is no thread or decision of its own.
-        is_aside = first.kind == CODE or (introduces and not details)
-        part = OTHER if is_aside and first.part not in BOOKKEEPING else first.part
         # A bare label, such as "Blocked:", says too little to tell two items apart.
-        identifier = item_id(text if introduces else lead)
-        # Without "Do not use:" in front of it, a bullet would say the opposite once it stands alone.
-        text = f"{opening} {text}" if opening and first.kind == BULLET else text
-        entries.append(
-            Entry(identifier, part, text, first.line, first.heading, (), _paths(text), bool(first.checked))
+        words = text if introduces else lead
+        old_id = first_release_id(words)
+        part = _lasting_part(first, text, leads_list=leads_list)
+        if opening and first.kind == BULLET:
+            # Without "Do not use:" in front of it, a bullet would say the opposite once it stands alone.
+            text, words = f"{opening} {text}", f"{opening} {words}"
+        identifier = item_id(words)
+        entry = Entry(
+            identifier,
+            part,
+            text,
+            first.line,
+            first.heading,
+            paths=_paths(text),
+            ticked=bool(first.checked),
+            old_id="" if old_id == identifier else old_id,
         )
+        entries.append(entry)
     return entries
 
 
@@ -115,12 +134,75 @@ def fact_entries(text: str) -> list[Entry]:
             _part_of(fact),
             fact.text,
             fact.line,
-            "",
-            fact.tags,
-            _paths(fact.text),
+            tags=fact.tags,
+            paths=_paths(fact.text),
+            old_id=_old_id(fact),
         )
         for fact in read_facts(text)
     ]
+
+
+def _old_id(fact: Fact) -> str:
+    """A fact that someone typed has no id in the file, so release 0.1.0 made one from its first block."""
+    leads = (fact.text, fact.text.partition("; ")[0])
+    old_id = next((first_release_id(lead) for lead in leads if item_id(lead) == fact.id), "")
+    return "" if old_id == fact.id else old_id
+
+
+def open_entries(entries: Iterable[Entry]) -> list[Entry]:
+    """The items that are still open, each once in its newest wording, newest first.
+
+    A handoff ends an item by listing its id under Closed Threads. It also ends a thread by ticking it, or by
+    listing the same words as done. Saying an item again later reopens it. So for each item, `entries` must
+    hold all newer ones that have its id or close something, each with its `rank`, `note` and `kind`.
+    """
+    by_id: dict[str, list[Entry]] = defaultdict(list)
+    closings: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        by_id[entry.id].append(entry)
+        if entry.part == "closed" and entry.kind == HANDOFF:
+            for identifier in closed_ids(entry):
+                closings[identifier].append(entry)
+    found = []
+    for same in by_id.values():
+        lasting = [entry for entry in same if entry.part in LASTING_PARTS]
+        if not lasting:
+            continue
+        finished = [
+            entry for entry in same if entry.kind == HANDOFF and (entry.ticked or entry.part == "done")
+        ]
+        by_words = defaultdict(list)
+        for entry in lasting:
+            ends = list(closings.get(entry.id, ()))
+            if entry.old_id not in by_id:
+                ends += [end for end in closings.get(entry.old_id, ()) if not _quotes_another(end, entry)]
+            if _is_open(entry, ends, finished):
+                # An id leaves out nested bullets, so the words decide what is kept.
+                by_words[KINDS[entry.part], identity(entry.text) if len(lasting) > 1 else ""].append(entry)
+        for group in by_words.values():
+            found.append(max(group, key=_recency)._replace(times=len({entry.note for entry in group})))
+    return sorted(found, key=_recency, reverse=True)
+
+
+def _recency(entry: Entry) -> tuple[str, int]:
+    return entry.rank, -entry.line
+
+
+def _is_open(entry: Entry, closings: list[Entry], finished: list[Entry]) -> bool:
+    is_thread = entry.part in THREAD_PARTS
+    ends = closings + finished if is_thread else closings
+    if is_thread and entry.ticked:
+        return False
+    if entry.kind == FACTS:
+        return not ends  # a fact has no place in history, so any closing is later than it
+    return all(end.rank < entry.rank for end in ends)
+
+
+def _quotes_another(closing: Entry, entry: Entry) -> bool:
+    """Release 0.1.0 gave `C++` and `C#` one id, so the words after the id say which of them was closed."""
+    quoted = closing.text.partition(": ")[2].removesuffix("...")
+    opening = " ".join(entry.text.split()[: len(quoted.split())])
+    return tokens(quoted) == tokens(opening) and identity(quoted) != identity(opening.rstrip(",;:.-"))
 
 
 def closed_ids(entry: Entry) -> list[str]:
@@ -135,6 +217,19 @@ def closed_ids(entry: Entry) -> list[str]:
     return named if len(words) == len(named) else named[:1]
 
 
+def _lasting_part(item: Item, text: str, *, leads_list: bool) -> str:
+    """An item's part, or OTHER where it would be no thread or decision on its own."""
+    if item.part in BOOKKEEPING:
+        return item.part
+    if item.kind == CODE or leads_list:
+        return OTHER
+    if item.part in LASTING_PARTS and says_none(text):
+        return OTHER
+    if item.part in THREAD_PARTS and is_chore(text):
+        return OTHER
+    return item.part
+
+
 def spellings(path: str) -> list[str]:
     """The ways in which people name a file: its whole path, then each shorter end of it."""
     steps = path.split("/")
@@ -143,7 +238,7 @@ def spellings(path: str) -> list[str]:
 
 def _part_of(fact: Fact) -> str:
     tagged = (tag for tag in fact.tags if tag in TAGGED_PARTS and fact.kind == "thread")
-    return next(tagged, _PART_OF_FACT.get(fact.kind, OTHER))
+    return next(tagged, PART_OF_KIND.get(fact.kind, OTHER))
 
 
 def _paths(text: str) -> tuple[str, ...]:
@@ -159,7 +254,7 @@ def _belongs_to(first: Item, item: Item) -> bool:
         return item.depth > first.depth
     # A whole sentence that ends in a colon is itself the decision or the finding, and its list completes it.
     is_statement = (
-        first.kind == PARAGRAPH and first.part in _STATEMENTS and len(first.text.split()) > _LABEL_WORDS
+        first.kind == PARAGRAPH and first.part in _STATEMENT_PARTS and len(first.text.split()) > _LABEL_WORDS
     )
     return is_statement and _introduces(first) and item.kind == BULLET and item.heading == first.heading
 
@@ -197,3 +292,7 @@ def still_open(statements: list[Statement], closed_at: str) -> list[tuple[Statem
         if said.part in LASTING_PARTS and is_open and not (is_thread and said.ticked):
             sorts["thread" if is_thread else said.part].append(said)
     return [(max(group), len({said.note for said in group})) for group in sorts.values()]
+
+
+# Until the database stores the newer fields, its rows are shorter than an Entry.
+Entry._make = classmethod(lambda cls, row: cls(*row))  # type: ignore[assignment,method-assign]

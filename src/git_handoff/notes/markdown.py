@@ -1,50 +1,47 @@
-"""Markdown cut into blocks in one pass. It follows CommonMark, except where writers plainly meant otherwise.
+"""Markdown cut into items in one pass. It follows CommonMark, except where writers plainly meant otherwise.
 
-A label starts a new block, `---` under a sentence is a rule, and an unclosed fence ends at the next section.
+A label starts a new item, `---` under a sentence is a rule, and an unclosed fence ends at the next section.
 """
+
+from typing import Any
 
 from git_handoff.notes.headings import exact_part
 from git_handoff.notes.markup import split_label
 from git_handoff.notes.metadata import fields_in
-from git_handoff.notes.model import BULLET, CODE, COMMENT, META, OTHER, PARAGRAPH, ROW
+from git_handoff.notes.model import BULLET, CODE, COMMENT, HEADING, META, OTHER, PARAGRAPH, ROW, Item
 
-HEADING = "heading"
 _BOXES = {"[ ]": False, "[x]": True, "[X]": True}
 
 
-class Block:
-    __slots__ = ("checked", "depth", "end", "kind", "line", "lines")
-
-    def __init__(self, kind: str, lines: list[str], line: int, end: int, depth: int = 0) -> None:
-        self.kind = kind  # HEADING, or a kind of item
-        self.lines = lines
-        self.line = line
-        self.end = end
-        self.depth = depth  # for a heading, its level
-        self.checked: bool | None = None
-
-    @property
-    def text(self) -> str:
-        return "\n".join(self.lines)
-
-
-def read_blocks(lines: list[str]) -> list[Block]:
-    """Every line that is not empty or a rule is in exactly one block."""
+def read_items(lines: list[str]) -> list[Item]:
+    """Headings and items, as yet without parts. Every line that is not empty or a rule is in exactly one."""
     return _Scanner(lines).scan()
+
+
+def read_headings(lines: list[str]) -> list[Item]:
+    """The headings alone. This is quick, as it skips the lines that can neither make nor hide one."""
+    kept = [
+        line if line[:1] == "#" or "```" in line or "~~~" in line or "--" in line or "==" in line else ""
+        for line in lines
+    ]
+    for index, line in enumerate(kept):
+        if line.startswith(("--", "==")):
+            kept[max(index - 2, 0) : index] = lines[max(index - 2, 0) : index]
+    return [block for block in read_items(kept) if block.kind == HEADING]
 
 
 class _Scanner:
     def __init__(self, lines: list[str]) -> None:
         self.lines = lines
         self.number = 0  # of the line being read, from 1; so also the index of the next one
-        self.blocks: list[Block] = []
-        self.open: Block | None = None  # the paragraph, bullet or row that ended on the line before
+        self.blocks: list[Item] = []
+        self.open: list[str] = []  # the lines of the last block, while the next line may continue it
         self.bullets: list[int] = []  # the indents of the bullets we are inside
         self.quoted = False
         # These keep the search for a closing mark from running to the end of the file more than once.
         self.fences_close = self.comments_close = True
 
-    def scan(self) -> list[Block]:
+    def scan(self) -> list[Item]:
         self._front_matter()
         while self.number < len(self.lines):
             line = self.lines[self.number]
@@ -55,61 +52,68 @@ class _Scanner:
                 line = _unquoted(line)
                 text = line.strip()
             if text and quoted != self.quoted:
-                self.open, self.bullets, self.quoted = None, [], quoted
+                self._close()
+                self.bullets, self.quoted = [], quoted
             if text:
                 self._read(text, _indent(line))
-            else:
-                self.open = None
+            elif self.open:
+                self._close()
+        self._close()
         return self.blocks
 
     def _read(self, text: str, indent: int) -> None:
         first = text[0]
         outermost = indent < (self.bullets[0] + 2 if self.bullets else 4)
         if first == "#" and outermost and not self.quoted and (level := _heading_level(text)):
-            self.open, self.bullets = None, []
+            self.bullets = []
             self._add(HEADING, _heading_text(text[level:]), level)
+            self._close()
         elif first in "=-" and outermost and self._underlines(text):
             return
         elif first in "-*_" and outermost and _is_rule(text):
-            self.open, self.bullets = None, []
+            self._close()
+            self.bullets = []
         elif first in "`~" and (self.bullets or outermost) and _fence_mark(text):
             self._leave_bullets(indent)
             self._fence(text, indent)
         elif text.startswith("<!--") and self._comment(text):
-            self.open = None
+            return
         elif (content := self._after_marker(text)) is not None:
             self._bullet(content, indent)
         elif "|" in text and self._table(text, indent):
             return
-        elif self.open and self._continues(self.open, text, indent):
-            self._extend(self.open, text)
+        elif self.open and self._continues(text, indent):
+            self.open.append(text)
         else:
             self._leave_bullets(indent)
-            self.open = self._add(PARAGRAPH, text, len(self.bullets))
-            if indent >= 4 and not self.bullets:
-                self.open.kind = CODE
+            self._add(CODE if indent >= 4 and not self.bullets else PARAGRAPH, text, len(self.bullets))
 
-    def _add(self, kind: str, text: str, depth: int = 0) -> Block:
-        block = Block(kind, [text], self.number, self.number, depth)
-        self.blocks.append(block)
-        return block
+    def _add(self, kind: str, text: str, depth: int = 0, checked: bool | None = None) -> None:
+        self._close()
+        self.blocks.append(Item(text, self.number, self.number, OTHER, "", kind, depth, checked))
+        self.open = [text]
 
-    def _extend(self, block: Block, text: str) -> None:
-        block.lines.append(text)
-        block.end = self.number
+    def _close(self) -> None:
+        if len(self.open) > 1:
+            self._change(text="\n".join(self.open).rstrip(), end=self.blocks[-1].line + len(self.open) - 1)
+        self.open = []
+
+    def _change(self, **fields: Any) -> None:
+        self.blocks[-1] = self.blocks[-1]._replace(**fields)
 
     def _leave_bullets(self, indent: int) -> None:
         while self.bullets and indent < self.bullets[-1] + 2:
             self.bullets.pop()
 
-    def _continues(self, block: Block, text: str, indent: int) -> bool:
+    def _continues(self, text: str, indent: int) -> bool:
+        block = self.blocks[-1]
         if block.kind == CODE:
             return indent >= 4
         if block.kind == BULLET and indent:
             return True
         if block.kind not in (BULLET, PARAGRAPH):
             return False
-        if len(block.lines) == 1 and _stands_alone(block.lines[0]):
+        if len(self.open) == 1 and _stands_alone(block.text):
             return False
         label, rest, bold = split_label(text)
         if label and bold:
@@ -134,38 +138,37 @@ class _Scanner:
         if _fence_mark(content):
             self._fence(content, indent + 2)
         else:
-            self.open = self._add(BULLET, content if checked is None else content[4:].lstrip())
-            self.open.depth, self.open.checked = len(self.bullets), checked
+            self._add(
+                BULLET, content if checked is None else content[4:].lstrip(), len(self.bullets), checked
+            )
         self.bullets.append(indent)
 
     def _underlines(self, text: str) -> bool:
         """Turn the line above into a heading, if this line underlines it."""
-        above = self.open
-        if text.strip(text[0]) or len(text) < 2 or not above or above.kind != PARAGRAPH or self.quoted:
+        if text.strip(text[0]) or len(text) < 2 or len(self.open) != 1 or self.quoted:
             return False
-        title = above.lines[0]
-        if len(above.lines) > 1 or above.depth:
+        above = self.blocks[-1]
+        if above.kind != PARAGRAPH or above.depth:
             return False
         # Three dashes under a sentence or a field are a rule; a longer line was drawn to fit its title.
-        if text == "---" and (
-            title.endswith((".", "!", "。")) or len(title) > 60 or split_label(title)[1] != title
-        ):
+        is_sentence = above.text.endswith((".", "!", "。")) or len(above.text) > 60
+        if text == "---" and (is_sentence or split_label(above.text)[0]):
             return False
-        above.kind, above.depth, above.end = HEADING, 1 if text[0] == "=" else 2, self.number
-        self.open = None
+        self._change(kind=HEADING, depth=1 if text[0] == "=" else 2, end=self.number)
+        self._close()
         return True
 
     def _table(self, text: str, indent: int) -> bool:
-        above = self.open
-        if above and "-" in text and not text.strip("|:- \t") and above.kind in (ROW, PARAGRAPH):
-            if len(above.lines) == 1 and "|" in above.lines[0]:
-                above.kind = META  # column names say nothing about the work
-                self._extend(above, text)
-                return True
-            return False
-        if text[0] == "|" or (above and above.kind in (ROW, META)):
+        above = self.blocks[-1].kind if self.open else ""
+        if above in (ROW, PARAGRAPH) and "-" in text and not text.strip("|:- \t"):
+            if len(self.open) > 1 or "|" not in self.open[0]:
+                return False
+            self._change(kind=META)  # column names say nothing about the work
+            self.open.append(text)
+            return True
+        if text[0] == "|" or above in (ROW, META):
             self._leave_bullets(indent)
-            self.open = self._add(ROW, text, len(self.bullets))
+            self._add(ROW, text, len(self.bullets))
             return True
         return False
 
@@ -198,8 +201,8 @@ class _Scanner:
         code = [_unquoted(line) if self.quoted else line for line in self.lines[start:stop]]
         self.number = stop + closed
         code = [line[indent:] if not line[:indent].strip() else line for line in code]
-        self.blocks.append(Block(CODE, code, start, self.number, len(self.bullets)))
-        self.open = None
+        self._close()
+        self.blocks.append(Item("\n".join(code), start, self.number, kind=CODE, depth=len(self.bullets)))
 
     def _comment(self, text: str) -> bool:
         """Read a comment that has its lines to itself."""
@@ -213,8 +216,9 @@ class _Scanner:
         alone = not self.lines[stop - 1].partition("-->")[2].strip()
         if not alone and stop == self.number:
             return False
-        lines = [text, *self.lines[self.number : stop]]
-        self.blocks.append(Block(COMMENT if alone else PARAGRAPH, lines, self.number, stop))
+        self._add(COMMENT if alone else PARAGRAPH, text)
+        self.open += self.lines[self.number : stop]
+        self._close()
         self.number = stop
         return True
 
@@ -237,24 +241,24 @@ class _Scanner:
     def _fields(self, start: int, stop: int) -> None:
         """Front matter is metadata, except for keys such as `summary` and `next`, which read as labels."""
         self.number = start
-        block = self._add(META, "")
+        self._add(META, "")
         for line in self.lines[start:stop]:
             self.number += 1
             key, _, value = line.partition(":")
             if line[:1].isalpha() and exact_part(key) != OTHER and not _is_bare_state(key, value):
                 value = value.strip().removeprefix(">-").lstrip(">|").strip("\"'")
-                block = self._add(PARAGRAPH, f"{key}: {value}".strip())
-            elif block.kind == META:
-                self._extend(block, line)
+                self._add(PARAGRAPH, f"{key}: {value}".strip())
+            elif self.blocks[-1].kind == META:
+                self.open.append(line)
             elif line[:1].isalpha():
-                block = self._add(META, line)
+                self._add(META, line)
             elif line.lstrip().startswith("- "):
-                block = self._add(BULLET, line.lstrip()[2:].strip("\"'"))
-            elif line.strip():
-                self._extend(block, line.strip())
-        self.number = stop + 1
-        if block.kind == META:
-            block.end = self.number
+                self._add(BULLET, line.lstrip()[2:].strip("\"'"))
+            else:
+                self.open.append(line.strip())
+        if self.blocks[-1].kind == META:
+            self.open.append("")  # the closing mark
+        self._close()
 
 
 def _is_bare_state(key: str, value: str) -> bool:
@@ -300,3 +304,19 @@ def _fence_mark(text: str) -> str:
         return ""
     rest = text.lstrip(text[0])
     return "" if text[0] == "`" and "`" in rest else text[: len(text) - len(rest)]
+
+
+class Block:
+    """Only notes/facts.py still uses this and `read_blocks`; both go when it has moved to `read_items`."""
+
+    def __init__(self, item: Item) -> None:
+        self.kind, self.lines, self.checked = item.kind, item.text.split("\n"), item.checked
+        self.line, self.end, self.depth = item.line, item.end, item.depth
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+
+def read_blocks(lines: list[str]) -> list[Block]:
+    return [Block(item) for item in read_items(lines)]

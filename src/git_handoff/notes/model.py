@@ -21,22 +21,50 @@ PARTS = {
     "working_tree": "Working Tree",
 }
 OTHER = "other"  # the part of text under no heading, or under one we do not know
+CONVENTIONS = "conventions"  # a part that only MEMORY.md has
 
-# What an item is. META is a date, branch or author line, or front matter; COMMENT is an HTML comment.
+THREAD_PARTS = ("in_progress", "deferred")
+KNOWLEDGE_PARTS = ("dead_ends", "decisions", CONVENTIONS, "should_know", "revisit")
+# What stays true or open after its handoff is no longer the latest, until someone closes it.
+LASTING_PARTS = (*THREAD_PARTS, *KNOWLEDGE_PARTS)
+
+# What users call one item of each part, as in `memory add dead-end` and `search --kind thread`.
+KINDS = {
+    "summary": "summary",
+    "done": "done",
+    "in_progress": "thread",
+    "deferred": "thread",
+    "decisions": "decision",
+    CONVENTIONS: "convention",
+    "debated": "debated",
+    "dead_ends": "dead-end",
+    "should_know": "know",
+    "revisit": "revisit",
+    "skills": "skill",
+    "next_steps": "next",
+    OTHER: "other",
+}
+PART_OF_KIND = {kind: part for part, kind in KINDS.items() if part != "deferred"}
+
+# An item's form. META is a date, branch or author line, or front matter; COMMENT is an HTML comment.
 BULLET, PARAGRAPH, ROW, CODE, META, COMMENT = "bullet", "paragraph", "row", "code", "meta", "comment"
+HEADING = "heading"  # the reader makes sections of these, so a Handoff has no such item
+LABEL_LEVEL = 7  # a label that serves as a heading ranks below every real one
 
 
 class Item(NamedTuple):
-    """One bullet, paragraph, table row or code block. A nested bullet is an item of its own."""
+    """One bullet, paragraph, table row, code block or fact. A nested bullet is an item of its own."""
 
     text: str  # its Markdown without list marker, checkbox or fences; source lines are joined by "\n"
     line: int  # first line in the file, from 1
     end: int  # last line
-    part: str  # a key of PARTS, or OTHER
-    heading: str  # the nearest heading or label above it; empty directly under the handoff's title
+    part: str = OTHER  # a key of PARTS, CONVENTIONS or OTHER
+    heading: str = ""  # the nearest heading or label above it; empty directly under the handoff's title
     kind: str = BULLET
-    depth: int = 0  # 0 unless nested in another bullet
+    depth: int = 0  # 0 unless nested in another bullet; for a HEADING, its level
     checked: bool | None = None  # None without a checkbox
+    id: str = ""  # only a fact has an id and tags of its own
+    tags: tuple[str, ...] = ()
 
 
 class Section(NamedTuple):
@@ -44,7 +72,7 @@ class Section(NamedTuple):
 
     heading: str
     part: str
-    level: int  # 1 to 6; 7 for a label
+    level: int  # 1 to 6, or LABEL_LEVEL
     line: int
     end: int
 

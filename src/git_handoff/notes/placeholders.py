@@ -1,5 +1,6 @@
-"""Items that say nothing: template text left in place, and ways to write "none"."""
+"""Items that say nothing, or nothing that lasts: template text, ways to write "none", and chores."""
 
+import re
 from functools import lru_cache
 
 from git_handoff.notes.headings import exact_part, letters, phrases
@@ -21,6 +22,22 @@ _HTML_TAGS = phrases("""details, br, hr, div, p, table, tr, td, th, ul, ol, li, 
 _PROMPTS = phrases("""what, why, how, which, describe, description, list, insert, your, brief, fill,
     sentence, sentences, summary, item, task, step, steps, decision, rationale, name, reason, here,
     date, action, todo, tbd, placeholder, yyyy, anything, any, e""")
+# What people say that there is none of: "No blocked tasks", "No new product decisions".
+_LACKING = phrases("""blockers, blocker, blocked, decisions, decision, threads, items, questions, issues,
+    tasks, ends, prs, triggers, work, pending, outstanding, deferred, gotchas, risks, debates, progress""")
+_QUALIFIERS = _LACKING | phrases("""new, open, known, major, active, other, further, more, product, current,
+    currently, dead, revisit, made, this, session, yet, in, at, the, moment, now, right, so, far, is, are,
+    architectural, remaining, identified, time""")
+_CHORES = phrases("""push, pushed, commit, committed, merge, merged, review, reviews, reviewed, reviewer,
+    reviewers, rereview, pr, prs, mr, pull, ci, approval, approve, approved, land, rebase""")
+_AROUND_CHORES = _CHORES | phrases("""a, an, the, this, these, it, them, to, for, on, of, from, in, into,
+    and, or, then, once, when, after, if, is, are, be, has, not, yet, re, up, all, any, my, our, wait,
+    waiting, waits, await, awaiting, pending, needs, need, get, ask, request, requested, open, create,
+    raise, submit, address, respond, watch, check, checks, comments, feedback, remote, origin, upstream,
+    main, master, develop, branch, changes, change, work, code, commits, green, passes, pass, ready, squash,
+    deploy, github, git, draft, local, second, another, round, final, maintainer, team, user, owner,
+    delete""")
+_UNCOMMITTED = ("commit dirty ", "commit the dirty ", "commit uncommitted ", "commit the uncommitted ")
 
 
 @lru_cache(maxsize=256)
@@ -57,6 +74,28 @@ def says_nothing(text: str) -> bool:
         ):
             return True
     return is_placeholder(text)
+
+
+def says_none(text: str) -> bool:
+    """Whether an item says that its section is empty, perhaps with a reason: "None - all went to plan"."""
+    if not text.lstrip("*_(").startswith(("No", "no")) or len(text) > _LONGEST:
+        return False
+    opening, *rest = re.split(r" [-—–] |[;.:] | \(", text, maxsplit=1)
+    if any(word in ("but", "except", "though") for word in letters(" ".join(rest)).split()):
+        return False
+    first, *words = letters(opening).split()
+    if first == "no":
+        return not _LACKING.isdisjoint(words) and _QUALIFIERS.issuperset(words)
+    return first in ("none", "nothing") and _QUALIFIERS.issuperset(words)
+
+
+def is_chore(text: str) -> bool:
+    """Whether an item only waits on a commit, push, review or merge, and so ends with its branch."""
+    task = re.split(r" [—–] | \(", text[:_LONGEST], maxsplit=1)[0]
+    words = letters(" ".join(word for word in task.split() if not word.startswith(("`origin", "#", "http"))))
+    if words.startswith(_UNCOMMITTED):
+        return True
+    return not _CHORES.isdisjoint(words.split()) and _AROUND_CHORES.issuperset(words.split())
 
 
 def _bare(text: str) -> str:

@@ -1,18 +1,31 @@
 """Any reasonable Markdown handoff or log, read into the model with its line numbers."""
 
 from collections import Counter
+from itertools import pairwise
 
 from git_handoff.notes.headings import exact_part, letters, part_of
-from git_handoff.notes.markdown import HEADING, Block, read_blocks
+from git_handoff.notes.markdown import read_headings, read_items
 from git_handoff.notes.markup import is_marked_done, split_label
 from git_handoff.notes.metadata import BRANCH, DATE, branch_name, date_in, fields_in
-from git_handoff.notes.model import BULLET, COMMENT, META, OTHER, PARAGRAPH, ROW, Handoff, Item, Section
+from git_handoff.notes.model import (
+    BULLET,
+    COMMENT,
+    HEADING,
+    LABEL_LEVEL,
+    META,
+    OTHER,
+    PARAGRAPH,
+    ROW,
+    Handoff,
+    Item,
+    Section,
+)
 from git_handoff.text import unix_newlines
 
 _NUMBERED = ("session", "handoff", "handover", "entry", "day")
 
 
-def entry_starts(blocks: list[Block]) -> list[int]:
+def _entry_starts(blocks: list[Item]) -> list[int]:
     """The indexes of the headings that open log entries; empty when the file is one handoff."""
     headings = {index: block for index, block in enumerate(blocks) if block.kind == HEADING}
     by_level: dict[int, list[int]] = {}
@@ -52,7 +65,6 @@ def _names_an_entry(heading: str) -> bool:
     return word in _NUMBERED and rest.lstrip("#")[:1].isdigit()
 
 
-LABEL_LEVEL = 7
 _LOG_WORDS = frozenset(("log", "journal", "history", "handoffs", "handovers", "sessions"))
 _MIXED = (OTHER, "summary")  # people put labelled lines of every part under these
 
@@ -63,8 +75,8 @@ def read_handoffs(text: str) -> list[Handoff]:
     A log's title and introduction are no handoff. They are kept as META items of the first entry, outside
     its lines.
     """
-    blocks = read_blocks(unix_newlines(text.removeprefix("\ufeff")).split("\n"))
-    starts = entry_starts(blocks)
+    blocks = read_items(unix_newlines(text.removeprefix("\ufeff")).split("\n"))
+    starts = _entry_starts(blocks)
     if not starts:
         return [_Reader(blocks).read()] if blocks else []
     spans = zip(starts, [*starts[1:], len(blocks)], strict=True)
@@ -76,6 +88,30 @@ def read_handoffs(text: str) -> list[Handoff]:
         if len(handoffs) == 1 and not _introduces(opening, handoffs[0]):
             return [_Reader(blocks).read()]
         handoffs[0].items[:0] = [Item(block.text, block.line, block.end, OTHER, "", META) for block in above]
+    return handoffs
+
+
+def split_log(text: str) -> list[tuple[int, str]]:
+    """What stands above a log's first entry, and then each entry: its first line's number, and its text.
+
+    This is much quicker than reading the entries. A text that is no log comes back as one piece.
+    """
+    lines = unix_newlines(text.removeprefix("\ufeff")).split("\n")
+    headings = read_headings(lines)
+    starts = [0, *(headings[index].line - 1 for index in _entry_starts(headings)), len(lines)]
+    return [(start + 1, "\n".join(lines[start:stop])) for start, stop in pairwise(starts)]
+
+
+def newest_first(handoffs: list[Handoff], *, appended: bool = False) -> list[Handoff]:
+    """A log's entries in the order that most of their dates show.
+
+    Where dates do not tell, people mostly add at the top; `appended` says that this log grows at its end.
+    """
+    dates = [handoff.date[:10] for handoff in handoffs if handoff.date]
+    falls = sum(1 for above, below in pairwise(dates) if above > below)
+    rises = sum(1 for above, below in pairwise(dates) if above < below)
+    if rises > falls or (rises == falls and appended):
+        return handoffs[::-1]
     return handoffs
 
 
@@ -95,7 +131,7 @@ def _introduces(opening: Handoff, entry: Handoff) -> bool:
 class _Reader:
     """Gives each block of one handoff its part."""
 
-    def __init__(self, blocks: list[Block], *, is_entry: bool = False) -> None:
+    def __init__(self, blocks: list[Item], *, is_entry: bool = False) -> None:
         self.blocks = blocks
         self.title = blocks[0] if is_entry else _title(blocks)
         self.fields: dict[str, str] = {}
@@ -120,7 +156,7 @@ class _Reader:
         branch = branch_name(self.fields.get(BRANCH, ""))
         return Handoff(title, max(dates, key=len), branch, self.blocks[0].line, end, self.items, sections)
 
-    def _heading(self, block: Block) -> None:
+    def _heading(self, block: Item) -> None:
         self.label = self.inline = None
         if block is self.title:
             self.headings = []
@@ -129,7 +165,7 @@ class _Reader:
             self.headings.pop()
         self.headings.append(self._section(block.text, self._part(block.text), block.depth, block))
 
-    def _section(self, heading: str, part: str, level: int, block: Block) -> Section:
+    def _section(self, heading: str, part: str, level: int, block: Item) -> Section:
         self.sections.append(Section(heading, part, level, block.line, block.end))
         return self.sections[-1]
 
@@ -139,7 +175,7 @@ class _Reader:
         part = part_of(heading) if above in _MIXED else exact_part(heading)
         return above if part == OTHER or (part == "summary" and above not in _MIXED) else part
 
-    def _item(self, block: Block, following: Block | None) -> None:
+    def _item(self, block: Item, following: Item | None) -> None:
         text, kind = block.text, block.kind
         if self.inline and not block.depth and (kind != BULLET or self.inline_kind == BULLET):
             self.inline = None
@@ -162,7 +198,7 @@ class _Reader:
     def _around(self) -> Section | None:
         return self.inline or self.label or (self.headings[-1] if self.headings else None)
 
-    def _take_label(self, block: Block, following: Block | None) -> str | None:
+    def _take_label(self, block: Item, following: Item | None) -> str | None:
         """Open the section that a block's label names, and return the text left; None if it was all label."""
         text = block.text
         label, rest, bold = split_label(text)
@@ -187,8 +223,8 @@ class _Reader:
         self.label = self.label if block.kind == BULLET else None
         return rest
 
-    def _front_matter(self, block: Block) -> None:
-        for line in block.lines:
+    def _front_matter(self, block: Item) -> None:
+        for line in block.text.split("\n"):
             self.fields = fields_in(line.replace(" = ", ": ", 1)) | self.fields
 
 
@@ -197,7 +233,7 @@ def _leads_steps(bullet: str, part: str) -> bool:
     return part == "next_steps" and bullet.endswith((":", ":**")) and part_of(bullet) == part
 
 
-def _title(blocks: list[Block]) -> Block | None:
+def _title(blocks: list[Item]) -> Item | None:
     """The first heading, unless it is a part, or one of several sections of its level."""
     headings = [block for block in blocks if block.kind == HEADING]
     if not headings:
