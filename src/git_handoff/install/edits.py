@@ -1,40 +1,79 @@
-"""Editing the set-up files that belong to the user."""
+"""Changing set-up files that belong to the user, so that their comments and layout stay.
+
+TOML goes through tomlkit. YAML libraries that write a file back also indent it anew, so PyYAML only
+finds the lines, and an edit adds or deletes whole ones.
+"""
 
 import os
 from collections.abc import Callable
 from contextlib import suppress
 
+import tomlkit
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from git_handoff import files
 from git_handoff.errors import HandoffError
+from git_handoff.git import staging
 from git_handoff.git.porcelain import porcelain
 from git_handoff.git.repo import Repo
 from git_handoff.text import BOM
 
 
-def save(repo: Repo, path: str, content: str | bytes, mode: int | None = None) -> str:
+def edit(
+    repo: Repo, path: str, change: Callable[[str | None], str | None], *, stage: bool = True
+) -> list[str]:
+    """Change a file, and say what was done. `change` sees no BOM and no CRLF; None stands for no file."""
+    saved = files.read_as_saved(repo.root, path) or ""
+    bom = BOM if saved.startswith(BOM) else ""
+    line_end = "\r\n" if saved.count("\r\n") == saved.count("\n") > 0 else "\n"
+    exists = os.path.exists(os.path.join(repo.root, path))
+    old = saved.removeprefix(BOM).replace(line_end, "\n") if exists else None
+    new = change(old)
+    if new == old:
+        return []
+    if new is None:
+        return [delete(repo, path, stage=stage)]
+    return [save(repo, path, bom + new.replace("\n", line_end), stage=stage)]
+
+
+def save(repo: Repo, path: str, content: str | bytes, *, stage: bool = True, executable: bool = False) -> str:
+    """Write a file, and say so in one line, which also tells when git will not take it."""
     location = files.inside(repo.root, path)
     verb = "Updated" if os.path.exists(location) else "Wrote"
-    files.replace(location, content.encode() if isinstance(content, str) else content, mode)
-    stage(repo, path)
+    data = content.encode() if isinstance(content, str) else content
+    files.replace(location, data, 0o755 if executable else None)
+    if not stage and not staging.ignored(repo, [_real_path(repo, path)]):
+        return f"{verb} {path}"
+    if problems := staging.stage(repo, [path]):
+        return " ".join([f"{verb} {path}.", *problems])
+    if executable:
+        # With core.fileMode off, git does not take the mode from the file.
+        porcelain(repo, "update-index", "--chmod=+x", "--", _real_path(repo, path))
     return f"{verb} and staged {path}"
 
 
-def delete(repo: Repo, path: str) -> str:
+def delete(repo: Repo, path: str, *, stage: bool = True) -> str:
     location = files.inside(repo.root, path)
     os.unlink(location)
-    stage(repo, path)
+    if stage:
+        # Unlike `git add`, this takes a path that was never tracked.
+        porcelain(repo, "update-index", "--remove", "--", _real_path(repo, path))
     with suppress(OSError):
         os.removedirs(os.path.dirname(location))
     return f"Removed {path}"
 
 
-def stage(repo: Repo, path: str) -> None:
-    # Unlike `git add`, this takes a path that is ignored, or gone and never tracked.
-    real = os.path.relpath(files.inside(repo.root, path), repo.root)
-    porcelain(repo, "update-index", "--add", "--remove", "--", real)
+def _real_path(repo: Repo, path: str) -> str:
+    return os.path.relpath(files.inside(repo.root, path), repo.root)
+
+
+def parse_toml(path: str, text: str | None) -> tomlkit.TOMLDocument:
+    """A document to change like a dict. Its `as_string()` keeps all that was not changed."""
+    try:
+        return tomlkit.parse(text or "")
+    except tomlkit.exceptions.TOMLKitError as error:
+        raise HandoffError(f"{path} is not valid TOML: {error}", "correct it, then try again") from None
 
 
 def edit_lines(text: str, edit: Callable[[list[str]], None]) -> str:

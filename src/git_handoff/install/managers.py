@@ -27,7 +27,7 @@ def install_lefthook(repo: Repo, missing: list[str]) -> list[str]:
     report = []
     for stage in missing:
         if not os.path.lexists(os.path.join(repo.root, path := installed.lefthook_script(stage))):
-            report.append(edits.save(repo, path, _HEADER + _call(stage) + "\n", 0o755))
+            report.append(edits.save(repo, path, _HEADER + _call(stage) + "\n", executable=True))
     if missing:
         config = installed.lefthook_configs(repo.root)[0]
         report += [f"Add these settings to {config}, then run: lefthook install", ""]
@@ -52,7 +52,9 @@ def install_in_folder(repo: Repo, folder: str, missing: list[str]) -> list[str]:
     for stage in missing:
         script = os.path.join(scripts, stage)
         if can_add and not os.path.lexists(script):
-            report.append(edits.save(repo, _path(repo, script), _HEADER + _call(stage) + "\n", 0o755))
+            report.append(
+                edits.save(repo, _path(repo, script), _HEADER + _call(stage) + "\n", executable=True)
+            )
         elif not (installed.is_husky(folder) and installed.calls_us(script, stage)):
             asked += _lines_to_add(script, stage)
     if not can_add:
