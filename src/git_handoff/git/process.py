@@ -18,6 +18,7 @@ _ENVIRONMENT = {
     "GIT_NOGLOB_PATHSPECS": "0",
     "GIT_ICASE_PATHSPECS": "0",
 }
+_NO_FETCHING = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}  # older gits know only the second
 SMALLEST_PIPE = 4096  # so many bytes can always be written without waiting for a reader
 
 
@@ -26,10 +27,24 @@ class GitError(HandoffError):
 
 
 _ahead: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
+_this_thread = threading.local()
 
 
 def environment() -> dict[str, str]:
+    if getattr(_this_thread, "is_offline", False):
+        return os.environ | _ENVIRONMENT | _NO_FETCHING
     return os.environ | _ENVIRONMENT
+
+
+@contextmanager
+def offline() -> Iterator[None]:
+    """Keep git from fetching what a partial clone lacks."""
+    before = getattr(_this_thread, "is_offline", False)
+    _this_thread.is_offline = True
+    try:
+        yield
+    finally:
+        _this_thread.is_offline = before
 
 
 def start_ahead(root: str, arguments: Sequence[str]) -> None:

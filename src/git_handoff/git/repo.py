@@ -2,7 +2,8 @@
 
 import os
 import subprocess
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -55,6 +56,16 @@ class Repo:
         if self._reader:
             self._reader.communicate()
             self._reader = None
+
+    @contextmanager
+    def offline(self) -> Iterator[None]:
+        """For the readers: what a partial clone lacks is missing, and is not fetched."""
+        self._stop_reader()
+        try:
+            with process.offline():
+                yield
+        finally:
+            self._stop_reader()
 
     def git(self, *arguments: str, stdin: bytes = b"", allow: tuple[int, ...] = ()) -> str:
         return process.output(self.root, *arguments, stdin=stdin, allow=allow)
