@@ -1,8 +1,12 @@
 """Trailers, through real `git commit` with and without an editor."""
 
+import json
+import shutil
+from pathlib import Path
+
 import pytest
 
-from support import made_up_key
+from support import Scratch, made_up_key
 
 SUMMARY = "Reconnect now backs off exponentially"
 TYPE = "text = 'Add retries' + text"
@@ -38,7 +42,7 @@ def test_amending_leaves_one_set_and_other_trailers_stay(ready):
     ready.commit("Add retries\n\nHandoff-Id: 7\nHand: left", "-s")
     ready.git("commit", "--amend", "--no-edit")
     ready.git("commit", "--amend", env=ready.editor("pass"))
-    assert keys(ready) == ["Handoff-Id", "Hand", "Signed-off-by", *OURS]
+    assert keys(ready) == ["Handoff-Id", "Hand", *OURS, "Signed-off-by"]
     ready.commit("Reworded", "--amend")
     assert keys(ready) == OURS
 
@@ -66,7 +70,7 @@ def test_a_long_summary_of_several_lines_is_one_trailer(gated):
     gated.commit()
     assert keys(gated) == OURS
     value = dict(gated.trailers())["Handoff"]
-    assert value.startswith("Reconnect backs off") and len(value) <= 125
+    assert value.startswith("Reconnect backs off") and len(f"Handoff: {value}") <= 80
     assert value.removesuffix("...").split()[-1] in ("and", "more", "words")
     assert "\x1b" not in value and "[skip ci]" not in value
 
@@ -75,6 +79,102 @@ def test_a_next_step_closes_no_issue(gated):
     gated.handoff("write", "--summary", SUMMARY, "--next", "Fix #12 in the parser")
     gated.commit()
     assert dict(gated.trailers())["Handoff-Next"] == "Fix no. 12 in the parser"
+
+
+@pytest.mark.parametrize(
+    ("written", "stamped"),
+    [
+        ("Tried to fix #7, #8 and #9", "Tried to fix no. 7, no. 8 and no. 9"),
+        ("CLOSES: acme/app#12", "CLOSES: acme/app no. 12"),
+        ("Fix https://github.com/acme/app/issues/12#top now", "Fix acme/app no. 12 now"),
+        ("Resolving https://gitlab.com/a/b/c/-/issues/3.", "Resolving a/b/c no. 3."),
+        ("Fixes https://acme.atlassian.net/browse/X-1", "Fixes (https://acme.atlassian.net/browse/X-1)"),
+        ("Implement issue SHOP-12, fix GH-4", "Implement issue (SHOP-12), fix (GH-4)"),
+        ("Try [ci skip] and [skip actions]", "Try (ci skip) and (skip actions)"),
+        ("Fix UTF-8 in C# for SHOP-12 at #1a2b3c", "Fix UTF-8 in C# for SHOP-12 at #1a2b3c"),
+    ],
+)
+def test_no_forge_acts_on_a_trailer(gated, written, stamped):
+    gated.stage("HANDOFF.md", f"## Summary\n\nWe said: {written}\n\n## Next Steps\n\n- {written}\n")
+    gated.commit(env={"HANDOFF_SKIP": written})
+    assert [value for key, value in gated.trailers() if key != "Handoff-File"] == [
+        f"We said: {stamped}",
+        stamped,
+        stamped,
+    ]
+
+
+def test_amending_with_a_sign_off_signs_once(ready):
+    ready.commit("Add retries", "-s")
+    ready.git("commit", "-s", "--amend", "--no-edit")
+    assert keys(ready) == [*OURS, "Signed-off-by"]
+
+
+@pytest.mark.parametrize(
+    ("footer", "before", "after"),
+    [
+        ("BREAKING CHANGE: delay is\nin seconds", "", "\nBREAKING CHANGE: delay is\nin seconds\n"),
+        ("BREAKING-CHANGE: delay is gone", "", "BREAKING-CHANGE: delay is gone\n"),
+        ("BREAKING CHANGE: delay is gone\nCloses #4", "BREAKING CHANGE: delay is gone\nCloses #4\n\n", ""),
+    ],
+)
+def test_trailers_stay_out_of_a_breaking_change(ready, footer, before, after):
+    ready.commit(f"feat: retry\n\n{footer}")
+    ready.git("commit", "--amend", "--no-edit")
+    path = ready.git("show", "--format=", "--name-only", "--", ".handoff").stdout
+    ours = f"Handoff: {SUMMARY}\nHandoff-Next: Review the remaining callers\nHandoff-File: {path}"
+    assert ready.message() == f"feat: retry\n\n{before}{ours}{after}\n"
+
+
+LONG = "Reconnect now backs off with jitter after #12, so that clients no longer all return at the same time"
+
+
+@pytest.fixture
+def wordy(gated):
+    """A note with long lines, on a branch with a long name."""
+    gated.git("switch", "-qc", "feature/SHOP-1234-retry-failed-webhook-deliveries")
+    gated.work()
+    gated.handoff("write", "--summary", LONG, "--next", f"Check that {LONG}")
+    return gated
+
+
+def test_a_long_waiver_keeps_every_word_within_the_width(gated):
+    reason = " ".join(f"word{number}" for number in range(30))
+    gated.stage(".handoff.toml", "trailer_width = 72\n")
+    gated.commit("Hotfix", env={"HANDOFF_SKIP": reason})
+    gated.commit("Hotfix, reworded", "--amend")
+    assert max(map(len, gated.message().split("\n"))) <= 72
+    assert gated.git("log", "-1", "--format=%(trailers:unfold)").stdout.strip() == f"Handoff-Skip: {reason}"
+
+
+def test_a_path_that_cannot_fit_is_left_out(gated):
+    gated.stage(f".handoff/notes/{'long-' * 12}name.md", f"## Summary\n\n{SUMMARY}\n")
+    gated.commit()
+    assert gated.trailers() == [("Handoff", SUMMARY)]
+
+
+@pytest.mark.skipif(not shutil.which("gitlint"), reason="needs gitlint")
+def test_stock_gitlint_accepts_the_trailers(wordy):
+    wordy.commit("Back off on reconnect", "-s", env={"HANDOFF_SKIP": LONG})
+    assert set(OURS) < set(keys(wordy))
+    wordy.run("gitlint")
+
+
+@pytest.mark.skipif(not shutil.which("commitlint"), reason="needs commitlint and its conventional rules")
+def test_stock_commitlint_accepts_the_trailers_and_its_parser_keeps_them_apart(wordy):
+    wordy.commit("feat: back off\n\nBREAKING CHANGE: the delay is in seconds", env={"HANDOFF_SKIP": LONG})
+    message = wordy.message()
+    assert "Handoff-File: " in message
+    installed = Scratch(Path(shutil.which("commitlint")).parents[2])
+    installed.run("commitlint", "--strict", "-x", "@commitlint/config-conventional", stdin=message)
+    parsed = installed.run(
+        "node",
+        "--input-type=module",
+        "--eval",
+        "import parse from '@commitlint/parse'; console.log(JSON.stringify(await parse(process.argv[1])))",
+        message,
+    )
+    assert [note["text"] for note in json.loads(parsed.stdout)["notes"]] == ["the delay is in seconds"]
 
 
 @pytest.mark.parametrize("options", [(), ("-v",), ("-s",), ("--cleanup=scissors",), ("-m", "")])

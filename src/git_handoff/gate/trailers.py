@@ -1,4 +1,4 @@
-"""The trailers that a commit gets from its handoff."""
+"""The trailers that a commit gets from its handoff or waiver: short, masked, and inert on a forge."""
 
 import re
 
@@ -9,51 +9,93 @@ from git_handoff.notes.message_lines import FILE_KEY, NEXT_KEY, SUMMARY_KEY, WAI
 from git_handoff.notes.reader import read_handoffs
 from git_handoff.notes.summary import next_line, summary_line
 from git_handoff.places import BASELINE_FILE
-from git_handoff.secrets.private_data import private_data
-from git_handoff.secrets.scan import REDACTED, redact
+from git_handoff.project import Project
+from git_handoff.secrets.scan import blank, scan, scan_private
 from git_handoff.text import printable, shorten
 
-MAX_VALUE_CHARS = 120
+_CLOSING_WORD = r"\b(?i:clos|fix|resolv|implement|complet|reopen)\w{0,3}:? *(?i:issues? )?"
+_TRACKER_KEY = r"(?!(?:UTF|SHA|ISO|RFC|CVE|AES|PEP)-)(?:[A-Z][A-Z0-9_]+|gh)-\d+"
+# What a forge obeys anywhere in a message: a sign that a pattern needs, the pattern, and a harmless spelling.
+_FORGE_COMMANDS = (
+    ("[", r"(?i)\[((?:skip|no)[ _-]\w+|\w+[ _-]skip|issue:[^]]+)\]", r"(\1)"),
+    ("*", r"\*{3}(NO_CI)\*{3}", r"\1"),
+    (
+        "://",
+        r"<?https?://[^/ ]+/(\S+?)/(?:-/)?(?:issues|work_items|pulls?)/(\d+)(?:[/?#][\w=-]*)?>?",
+        r"\1#\2",
+    ),
+    ("#", r"(?<=\w)#(?=\d+\b)", " #"),
+    ("#", r"#(?=\d+\b)", "no. "),
+    ("://", rf"({_CLOSING_WORD})(https?://\S+)", r"\1(\2)"),
+    ("-", rf"({_CLOSING_WORD})\b({_TRACKER_KEY})", r"\1(\2)"),
+)
 
-# Forges obey these wherever they stand in a message: one skips CI, the other closes an issue.
-_SKIPS_CI = r"(?i)\[((?:skip|no)[ -](?:ci|actions)|(?:ci|actions)[ -]skip)\]"
-_CLOSES_AN_ISSUE = r"(?i)\b((?:clos|fix|resolv|implement)\w{0,3}:? (?:issues? )?)#(?=\d)"
 
-
-def handoff_trailers(tip: Tip, update: Update) -> Trailers:
-    """For a pending commit that carries this update, or is covered through its Working Tree list."""
+def note_trailers(project: Project, tip: Tip, update: Update) -> Trailers:
+    """For a pending commit that carries this update, or holds work that the note saw."""
+    width = project.settings.trailer_width
     baseline = tip.snapshot.read(BASELINE_FILE)
-    summary, next_step = _scanned_lines(update, baseline)
-    if "#" in next_step:
-        # A step that is still to do must not close its issue.
-        next_step = re.sub(_CLOSES_AN_ISSUE, r"\1no. ", next_step)
-    trailers = [(SUMMARY_KEY, _value(summary, baseline)), (NEXT_KEY, _value(next_step, baseline))]
-    path = printable(redact(update.document.path, baseline))
-    return [*((key, value) for key, value in trailers if value), (FILE_KEY, path)]
+    trailers = []
+    for key, text in zip((SUMMARY_KEY, NEXT_KEY), _summary_and_next(update, baseline), strict=True):
+        # Masked again because markup may have hidden a value, and before the cut, which may split one.
+        if text:
+            trailers.append((key, shorten(_harmless(text, baseline), width - len(f"{key}: "))))
+    path = printable(_masked(update.document.path, baseline))
+    # A path cannot be cut. A commit that holds the file does without it; push needs it from any other.
+    holds_file = tip.pending and any(change.path == update.document.path for change in tip.pending.changes)
+    if len(f"{FILE_KEY}: {path}") <= width or not holds_file:
+        trailers.append((FILE_KEY, path))
+    return trailers
 
 
-def waiver_trailer(reason: str) -> Trailers:
-    return [(WAIVER_KEY, _value(reason, None, limit=None))] if reason else []
+def waiver_trailers(project: Project, reason: str) -> Trailers:
+    """A long reason is folded and not cut, since it is written nowhere else."""
+    if not reason:
+        return []
+    from textwrap import fill
+
+    label = f"{WAIVER_KEY}: "
+    folded = fill(
+        _harmless(reason, None),
+        project.settings.trailer_width,
+        initial_indent=label,
+        subsequent_indent=" ",
+        break_on_hyphens=False,
+    )
+    return [(WAIVER_KEY, folded.removeprefix(label))]
 
 
-def _scanned_lines(update: Update, baseline: bytes | None) -> tuple[str, str]:
-    """Scan in the note's own context, where a label or a table header shows a value to be a password."""
+def _summary_and_next(update: Update, baseline: bytes | None) -> tuple[str, str]:
+    """Masked in the note's own context, where a label or a table header shows a value to be a password."""
     handoff, items = update.handoff, update.items
     lines = update.document.lines
     entry = "\n".join(lines[handoff.line - 1 : handoff.end])
-    if (clean := redact(entry, baseline)) != entry:
-        text = "\n".join([*lines[: handoff.line - 1], clean, *lines[handoff.end :]])
+    masked = blank(entry, scan(entry, baseline=baseline))
+    if masked != entry:
+        text = "\n".join([*lines[: handoff.line - 1], masked, *lines[handoff.end :]])
         starts = {item.line for item in items}
         handoff = min(read_handoffs(text), key=lambda other: abs(other.line - update.handoff.line))
         items = [item for item in handoff.items if item.line in starts]
     return summary_line(handoff, items), next_line(handoff, items)
 
 
-def _value(text: str, baseline: bytes | None, limit: int | None = MAX_VALUE_CHARS) -> str:
-    # Scanned again because markup may have hidden a value, and before the cut, which may split one.
-    text = redact(text, baseline)
-    if any(private_data(text, lambda address: False)):
-        return REDACTED
-    if "[" in text:
-        text = re.sub(_SKIPS_CI, r"(\1)", text)
-    return printable(shorten(text, limit or len(text)))
+def _harmless(text: str, baseline: bytes | None) -> str:
+    text = " ".join(_masked(text, baseline).split())
+    for sign, pattern, spelling in _FORGE_COMMANDS:
+        if sign in text:  # compiling them all would slow every commit
+            text = re.sub(pattern, spelling, text)
+    return printable(text)
+
+
+def _masked(text: str, baseline: bytes | None) -> str:
+    return blank(text, scan(text, baseline=baseline) + scan_private(text, baseline=baseline))
+
+
+def handoff_trailers(tip: Tip, update: Update) -> Trailers:
+    from git_handoff.project import project_at
+
+    return note_trailers(project_at(tip.snapshot), tip, update)
+
+
+def waiver_trailer(reason: str) -> Trailers:
+    return [(WAIVER_KEY, _harmless(reason, None))] if reason else []
