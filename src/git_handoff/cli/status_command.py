@@ -1,17 +1,23 @@
 """`handoff status`."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import click
 
-from git_handoff.cli.options import json_option, print_json
-from git_handoff.gate.refusal import WRITE_OPTIONS, work_lines
-from git_handoff.gate.status import budgets, standing
+from git_handoff.cli.options import json_option
+from git_handoff.errors import HandoffError
+from git_handoff.files import read_text
+from git_handoff.gate.documents import latest_handoff, newest_entry
+from git_handoff.gate.refusal import NEXT_LINE, WRITE_OPTIONS, work_lines
+from git_handoff.gate.status import Status, current_status
+from git_handoff.gate.verdict import LINE
 from git_handoff.git.refs import current_branch
 from git_handoff.install.installed import running_hooks
+from git_handoff.places import MEMORY_FILE
 from git_handoff.project import Project, open_project
-from git_handoff.report import say
-from git_handoff.secrets.scan import redact
+from git_handoff.report import print_json, say
 from git_handoff.text import counted
 
 
@@ -25,67 +31,92 @@ def status_command(as_json: bool) -> None:
       handoff status
     """
     with open_project() as project:
-        status = _status(project)
-    if as_json:
-        print_json(status)
-    else:
-        say(*_work_lines(status), "", *_budget_lines(status), *_hook_lines(status))
+        status = current_status(project)
+        if as_json:
+            print_json(_as_json(project, status))
+        else:
+            say(*_work_lines(project, status), "", *_budget_lines(project), *_hook_lines(project))
 
 
-def _status(project: Project) -> dict[str, Any]:
-    now = standing(project)
+def _as_json(project: Project, status: Status) -> dict[str, Any]:
     return {
-        "branch": redact(current_branch(project.repo)) or None,
-        "operation": now.operation or None,
+        "branch": current_branch(project.repo) or None,
+        "operation": status.operation or None,
         "layout": project.places.layout,
         "settings": project.settings.source or None,
         "allowance": project.settings.allowance,
-        "needs_handoff": now.needs_handoff,
-        "uncovered": {redact(path): lines for path, lines in now.uncovered.items()},
-        "pending_handoff": now.pending or None,
+        "note_after": project.settings.note_after,
+        "needs_handoff": status.needs_handoff,
+        "note_due": status.note_due,
+        "uncovered": status.uncovered,
+        "pending_handoff": status.pending or None,
+        "next_steps": status.next_steps,
         "since_handoff": {
-            "commits": len(now.subjects),
-            "lines": sum(now.since_handoff.values()),
-            "is_partial": now.is_partial,
+            "commits": len(status.commits),
+            "lines": sum(status.since_note.values()),
+            "is_partial": status.is_partial,
         },
-        "budgets": [budget._asdict() for budget in budgets(project, now.pending)],
+        "budgets": list(_budgets(project)),
         "hooks": {stage: how or None for stage, how in running_hooks(project.repo).items()},
     }
 
 
-def _work_lines(status: dict[str, Any]) -> list[str]:
-    place = f"On {status['branch']}" if status["branch"] else "On a detached HEAD"
-    lines = [f"{place}: {'a handoff is needed' if status['needs_handoff'] else 'no handoff is needed'}."]
-    if status["operation"]:
-        lines.append(f"A {status['operation']} is under way; what it brings in is not counted.")
-    if pending := status["pending_handoff"]:
-        lines.append(f"Written, not yet committed: {pending}")
-    total = counted(sum(status["uncovered"].values()), "line")
-    lines.append(f"Uncovered work, committed or not: {total} (the allowance is {status['allowance']})")
-    lines += [f"  {line}" for line in work_lines(status["uncovered"])]
-    since = status["since_handoff"]
-    if since["lines"]:
-        amount = f"{counted(since['lines'], 'line')} in {counted(since['commits'], 'commit')}"
-        lines.append(
-            f"Committed since the last handoff: {'at least ' if since['is_partial'] else ''}{amount}"
+def _work_lines(project: Project, status: Status) -> Iterator[str]:
+    branch = current_branch(project.repo)
+    answer = "a handoff is needed" if status.needs_handoff else "no handoff is needed"
+    if status.note_due:
+        answer += f"{', and' if status.needs_handoff else ' to commit, but'} a note is due before you push"
+    yield f"On {branch or 'a detached HEAD'}: {answer}."
+    if status.operation:
+        yield f"A {status.operation} is under way; what it brings in is not counted."
+    if status.pending:
+        yield f"Written, not yet committed: {status.pending}"
+    total = counted(sum(status.uncovered.values()), "line")
+    yield f"Uncovered work, committed or not: {total} (the allowance is {project.settings.allowance})"
+    yield from (f"  {line}" for line in work_lines(status.uncovered))
+    if status.since_note:
+        amount = (
+            f"{counted(sum(status.since_note.values()), 'line')} in {counted(len(status.commits), 'commit')}"
         )
-    if status["needs_handoff"]:
-        lines.append(f"help: handoff write {WRITE_OPTIONS}")
-    return lines
+        yield f"Committed since the last note: {'at least ' if status.is_partial else ''}{amount}"
+    yield from (f"Next: {step}" for step in status.next_steps)
+    if status.needs_handoff and status.due == LINE and not status.note_due:
+        yield f'help: git commit -m "<subject>" -m {NEXT_LINE}'
+        yield f"  or: handoff write {WRITE_OPTIONS}"
+    elif status.needs_handoff:
+        yield f"help: handoff write {WRITE_OPTIONS}"
+    elif status.note_due:
+        yield "help: handoff write --commit"
 
 
-def _budget_lines(status: dict[str, Any]) -> list[str]:
+def _budgets(project: Project) -> Iterator[dict[str, Any]]:
+    """The latest handoff (of a log, its newest entry), and MEMORY.md."""
+    latest = latest_handoff(project)
+    entry = newest_entry(latest) if latest else None
+    if latest and entry and project.has_working_path(latest.path):
+        yield {"path": latest.path, "lines": entry.end - entry.line + 1, "limit": project.settings.max_lines}
+    with suppress(HandoffError, OSError):
+        facts = (read_text(project.repo.root, MEMORY_FILE) or "").strip()
+        if facts:
+            yield {
+                "path": MEMORY_FILE,
+                "lines": facts.count("\n") + 1,
+                "limit": project.settings.memory_max_lines,
+            }
+
+
+def _budget_lines(project: Project) -> list[str]:
     rows = [
-        f"  {budget['lines']} of {budget['limit']} lines  {budget['path']}" for budget in status["budgets"]
+        f"  {budget['lines']} of {budget['limit']} lines  {budget['path']}" for budget in _budgets(project)
     ]
     return ["Budgets:", *rows, ""] if rows else []
 
 
-def _hook_lines(status: dict[str, Any]) -> list[str]:
-    hooks = status["hooks"]
-    lines = ["Hooks:", *(f"  {stage:<19} {how or 'does not run'}" for stage, how in hooks.items())]
-    if not status["settings"]:
-        lines.append("This branch has no settings file, so plain hooks only scan for secrets.")
+def _hook_lines(project: Project) -> Iterator[str]:
+    hooks = running_hooks(project.repo)
+    yield "Hooks:"
+    yield from (f"  {stage:<19} {how or 'does not run'}" for stage, how in hooks.items())
+    if not project.settings.source:
+        yield "This branch has no settings file, so plain hooks only scan for secrets."
     if not all(hooks.values()):
-        lines.append("help: handoff init")
-    return lines
+        yield "help: handoff init"

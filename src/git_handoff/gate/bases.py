@@ -1,8 +1,9 @@
 """The bases of a tip: the branches whose commits are not its own."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from git_handoff.git.refs import BRANCHES, REMOTES, TAGS, Ref, matching_refs
+from git_handoff import globs
+from git_handoff.git.refs import BRANCHES, REMOTES, TAGS, Ref, current_branch, matching_refs
 from git_handoff.project import Project
 
 SHARED_BRANCHES = ("main", "master", "develop")
@@ -32,6 +33,17 @@ def find_bases(project: Project, branch: str | None = None, also: Iterable[str] 
     if bases or any(map(is_the_tips, defaults)):
         return bases
     return defaults[:1]
+
+
+def is_base_branch(project: Project, bases: Sequence[Ref] | None = None) -> bool:
+    """Whether the current branch is one that others start from. `bases` saves asking git for them."""
+    branch = current_branch(project.repo)
+    if branch in (*SHARED_BRANCHES, "trunk") or globs.matcher(project.settings.base)(branch):
+        return True
+    remote = (
+        base for base in (find_bases(project) if bases is None else bases) if base.name.startswith(REMOTES)
+    )
+    return any(base.short_name.partition("/")[2] == branch for base in remote)
 
 
 def _is_id(name: str) -> bool:

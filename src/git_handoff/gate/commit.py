@@ -1,73 +1,275 @@
-"""The gate at commit: the tip is HEAD plus the index."""
+"""Why a commit is refused.
 
-from collections.abc import Sequence
+`pending_commit` describes the commit that git is about to make. `content_findings` runs the rules on its
+handoffs, and `find_need` says whether it needs one: the hooks, `check`, `status` and agents all ask there.
+"""
+
+from collections.abc import Callable, Sequence
 from functools import cache
+from typing import NamedTuple
 
-from git_handoff.findings import Finding
-from git_handoff.gate.bases import find_bases
-from git_handoff.gate.freshness import Freshness, Tip, judge_freshness, pending_waiver
-from git_handoff.gate.verdict import Verdict, verdict
-from git_handoff.gate.work import can_be_work, is_work
+from git_handoff.findings import Finding, graded
+from git_handoff.gate.bases import find_bases, is_base_branch
+from git_handoff.gate.documents import handoff_commits, handoff_documents
+from git_handoff.gate.freshness import (
+    Freshness,
+    Tip,
+    after_last_line,
+    is_to_be_squashed,
+    judge_freshness,
+    named_handoffs,
+    since_note,
+)
+from git_handoff.gate.seen import earlier_notes, unseen_work
+from git_handoff.gate.update import Update, update_in, updates_among
+from git_handoff.gate.verdict import LINE, NOTE, Verdict, verdict
+from git_handoff.gate.work import Work, WorkCounter, is_work, total_work
 from git_handoff.git import state
 from git_handoff.git.changes import FileChange, staged
-from git_handoff.git.history import Commit
+from git_handoff.git.history import Commit, commits, is_forge_merge
+from git_handoff.git.refs import Ref
 from git_handoff.git.repo import Repo
 from git_handoff.git.snapshot import Snapshot
+from git_handoff.notes.message_lines import next_steps_in, requested_waiver, waiver_in
 from git_handoff.project import Project, project_at
+from git_handoff.rules.document import Document
+from git_handoff.text import counted
 
 
-def pending_tip(repo: Repo, parent: str, changes: Sequence[FileChange]) -> tuple[Project, Tip]:
-    """The commit that these changes would make on a parent."""
-    snapshot = Snapshot(repo, parent, changes)
-    project = project_at(snapshot)
-    pending = Commit("", [parent] if parent else [], state.author(repo), 0, "", changes)
-    return project, Tip(snapshot, cache(lambda: [base.id for base in find_bases(project)]), pending)
+class Pending(NamedTuple):
+    """A commit before it is made."""
+
+    project: Project
+    snapshot: Snapshot  # its tree
+    commit: Commit  # for an amend, this holds HEAD's changes too
+    changes: Sequence[FileChange]  # what is staged
+    bases: Callable[[], list[Ref]]
+    amended: Commit | None = None
+    operation: str = ""  # the merge, rebase, squash, pick or revert that it is part of
+
+    @property
+    def tip(self) -> Tip:
+        return Tip(self.snapshot, lambda: [base.id for base in self.bases()], self.commit)
 
 
-def staged_tip(repo: Repo) -> tuple[Project, Tip]:
+class Need(NamedTuple):
+    rule: str = ""  # "missing", "stale" or "predates-work"; empty when nothing is needed
+    due: str = ""  # what would do: a LINE (or a note), or only a NOTE
+    uncovered: Work = Work()
+    update: Update | None = None  # the note whose trailers the commit has earned
+    notice: str = ""  # says that a push will want a note
+    freshness: Freshness | None = None  # only where history had to be read
+    unaware: str = ""  # the path of the note that predates the work
+
+
+def pending_commit(repo: Repo, message: str | None = None) -> Pending:
+    """Without a message, we assume the one that git has drafted, as for an amend, a squash or a revert."""
     changes = staged(repo)
-    return pending_tip(repo, repo.head, changes)
+    snapshot = Snapshot(repo, repo.head, changes)
+    project = project_at(snapshot)
+    parents = [repo.head, *state.merge_heads(repo)] if repo.head else []
+    whole, amended = changes, None
+    if state.is_amending(repo):
+        amended = next(commits(repo, [repo.head], options=("-1",)))
+        parents = list(amended.parents)
+        whole = staged(repo, since=parents[0] if parents else "")
+    if len(parents) > 1:
+        whole = _unlike_every_parent(repo, parents, whole)
+        changes = changes if amended else whole
+    if message is None:
+        message = amended.message if amended else state.drafted_message(repo)
+    operation = state.operation(repo)
+    if operation == state.REPLAY:
+        message += state.replayed_commit_line(repo)
+    commit = Commit("", parents, state.author(repo), 0, message, whole)
+    return Pending(project, snapshot, commit, changes, cache(lambda: find_bases(project)), amended, operation)
 
 
-def judge_commit(
-    project: Project, tip: Tip, *, secrets_only: bool = False, known: Freshness | None = None
-) -> Verdict:
-    """`known` is the tip's freshness, where the caller has judged it already."""
-    assert tip.pending
-    changes = tip.pending.changes
-    work = [change.path for change in changes if is_work(project, change)]
-    # A note that git brings in was written beside other staged work than this.
-    findings = _content(project, tip, [] if state.operation(project.repo) else work, secrets_only)
-    replays = state.replaying(project.repo)
-    exempt = secrets_only or replays or not can_be_work(project, tip.pending) or pending_waiver(project.repo)
-    if work and not exempt and (freshness := known or judge_freshness(project, tip)).rule:
-        from git_handoff.gate.refusal import commit_refusal
-
-        # An unreadable handoff is the whole story: it may well hold the update.
-        refused = project.settings.rules.get("unreadable", "error") == "error"
-        if not (refused and any(finding.rule == "unreadable" for finding in findings)):
-            findings += commit_refusal(project, freshness, [change.path for change in changes])
-    return verdict(project, findings)
+def made_commit(repo: Repo, commit_id: str) -> Pending:
+    """A commit that was made without our hooks, as they would have seen it."""
+    commit = next(commits(repo, [commit_id], options=("-1", "--numstat", "-c")))
+    snapshot = Snapshot(repo, commit.id)
+    project = project_at(snapshot)
+    return Pending(project, snapshot, commit, commit.changes, cache(lambda: find_bases(project)))
 
 
-def _content(project: Project, tip: Tip, work: Sequence[str], secrets_only: bool) -> list[Finding]:
-    assert tip.pending
-    if not any(project.places.is_checked(change.path) for change in tip.pending.changes):
-        return []
-    from git_handoff.gate.content import Checker
-
-    checker = Checker(project, tip.snapshot, tip.snapshot.commit, work)
-    findings = []
-    for change in _own_part(project.repo, checker.checked(tip.pending.changes)):
-        findings += checker.secrets(change)
-        findings += [] if secrets_only else checker.content(change)
-    return findings
-
-
-def _own_part(repo: Repo, changes: list[FileChange]) -> list[FileChange]:
-    """In a merge, only the resolution is this commit's doing."""
-    others = [Snapshot(repo, head) for head in state.merge_heads(repo)]
+def _unlike_every_parent(repo: Repo, parents: Sequence[str], changes: list[FileChange]) -> list[FileChange]:
+    """What a merge takes whole from one side is not its own doing."""
+    others = [Snapshot(repo, parent) for parent in parents[1:]]
     merged = [
         change._replace(other_ids=tuple(other.blob(change.path) for other in others)) for change in changes
     ]
     return [change for change in merged if change.new_id not in change.other_ids]
+
+
+def judge_commit(pending: Pending, retry: str = "") -> Verdict:
+    findings = content_findings(pending)
+    # An unreadable handoff is the whole story: it may well be the note that is needed.
+    if any(finding.rule == "unreadable" and finding.severity == "error" for finding in findings):
+        return Verdict(findings)
+    need = find_need(pending)
+    findings += freshness_findings(pending, need, retry)
+    return verdict(pending.project, findings, [need.notice] if need.notice else [])
+
+
+def content_findings(pending: Pending, *, secrets_only: bool = False) -> list[Finding]:
+    project = pending.project
+    if not any(project.places.is_scanned(change.path) for change in pending.changes):
+        return []
+    from git_handoff.gate.content import Checker  # most commits hold no handoff
+
+    parent = pending.commit.parents[0] if pending.commit.parents else ""
+    checker = Checker(project, pending.snapshot, parent)
+    findings = checker.scanner.in_changes(pending.changes)
+    if secrets_only:
+        findings = [finding for finding in findings if finding.rule == "secret"]
+    else:
+        findings += checker.contents(checker.checked(pending.changes))
+    return graded(dict.fromkeys(findings), project.settings.rules)
+
+
+def freshness_findings(pending: Pending, need: Need, retry: str = "") -> list[Finding]:
+    """`retry` is the command that repeats this commit. Without one, no `Next:` line is offered."""
+    if not need.rule:
+        return []
+    from git_handoff.gate.refusal import commit_refusal  # most commits pass
+
+    return graded(commit_refusal(pending, need, retry), pending.project.settings.rules)
+
+
+def find_need(pending: Pending, working_copy: Sequence[Document] | None = None) -> Need:
+    """Whether a handoff is needed.
+
+    `status` passes the handoffs of the working copy, and hears of untold commits even if nothing has changed.
+    """
+    project, commit = pending.project, pending.commit
+    if pending.operation == state.REBASE:
+        return Need()
+    counter = WorkCounter(project, pending.snapshot)
+    work = counter.in_commit(commit)
+    need = _own_note(pending, counter, work, working_copy) or _earlier_note(pending, counter, work)
+    if requested_waiver() or waiver_in(commit.message) or is_to_be_squashed(commit):
+        return Need(update=need.update if need else None)
+    if not need and (work or working_copy is not None):
+        need = _from_history(pending)
+    if not need:
+        return Need()
+    has_line = need.due == LINE and next_steps_in(commit.message)
+    if has_line or freshness_level(project, need.rule) == "off":
+        return need._replace(rule="", due="")
+    return need
+
+
+def freshness_level(project: Project, rule: str) -> str:
+    """Whoever lowered `stale` does not want the same refusal under another name."""
+    levels = project.settings.rules
+    return levels.get(rule, levels.get("stale", "error") if rule == "predates-work" else "error")
+
+
+def _own_note(
+    pending: Pending, counter: WorkCounter, work: Work, working_copy: Sequence[Document] | None
+) -> Need | None:
+    """A note tells the commit that holds it, unless it was written before most of the work."""
+    project, commit = pending.project, pending.commit
+    documents = list(handoff_documents(project, commit.changes)) if working_copy is None else working_copy
+    candidates = []
+    for update in updates_among(project, documents, commit):
+        # A note that git brings in, or that an amend only keeps, has been judged before.
+        is_judged = pending.operation not in ("", state.MERGE) or _keeps_note(pending, update.document.path)
+        candidates.append((update, None if is_judged else unseen_work(counter, update, commit, work)))
+    if not candidates:
+        return None
+    # Of several notes, take the one that saw most of this work.
+    update, unseen = min(candidates, key=lambda pair: (work if pair[1] is None else pair[1]).total())
+    is_unrecorded = any(lines is None for _, lines in candidates)
+    if unseen and unseen.total() > max(project.settings.allowance, (work - unseen).total()):
+        if is_unrecorded:
+            return Need(update=next(other for other, lines in candidates if lines is None))
+        earned = None if freshness_level(project, "predates-work") == "error" else update
+        return Need("predates-work", _least_that_tells(project), unseen, earned, unaware=update.document.path)
+    return Need(uncovered=unseen or Work(), update=update)
+
+
+def _earlier_note(pending: Pending, counter: WorkCounter, work: Work) -> Need | None:
+    """One note serves for the commits that the work it saw is split into."""
+    project, commit = pending.project, pending.commit
+    if pending.operation or len(commit.parents) != 1:
+        return None
+    for path in named_handoffs(project, pending.amended) if pending.amended else ():
+        for older in handoff_commits(project, commit.parents[0]) if _keeps_note(pending, path) else ():
+            changes = [change for change in older.changes if change.path == path]
+            update = update_in(project, older._replace(changes=changes))
+            if update:
+                return Need(update=update)
+    for update, unseen in earlier_notes(counter, commit.parents[0], work):
+        if unseen.total() <= min(project.settings.allowance, (work - unseen).total()):
+            return Need(uncovered=unseen, update=update)
+    return None
+
+
+def _keeps_note(pending: Pending, path: str) -> bool:
+    """Whether this is an amend that adds no work to a commit which that note tells."""
+    project = pending.project
+    if not pending.amended or any(is_work(project, change) for change in pending.changes):
+        return False
+    return path in named_handoffs(project, pending.amended)
+
+
+def _from_history(pending: Pending) -> Need:
+    """With no note, the commit's work is added to that of the commits before it."""
+    project = pending.project
+    freshness = judge_freshness(project, pending.tip)
+    if freshness.is_missing:
+        return Need("missing", NOTE, freshness.unnoted, freshness=freshness)
+    notice = ""
+    if freshness.is_note_due and project.settings.note_after and freshness_level(project, "stale") != "off":
+        amount = ("at least " if freshness.is_partial else "") + counted(freshness.unnoted.total(), "line")
+        notice = f"a note is due before you push, after {amount} without one: handoff write --commit"
+    untold = freshness.untold
+    if not freshness.is_stale:
+        untold = untold + _published_by_author(pending, freshness)
+    if untold.total() > project.settings.allowance:
+        return Need("stale", _least_that_tells(project), untold, notice=notice, freshness=freshness)
+    return Need(uncovered=untold, notice=notice, freshness=freshness)
+
+
+def _published_by_author(pending: Pending, own: Freshness) -> Work:
+    """On a base branch, the author's untold commits that are pushed already, so that small pushes add up."""
+    project = pending.project
+    if not after_last_line(project, [pending.commit]) or not pending.bases():
+        return Work()
+    if not is_base_branch(project, pending.bases()):
+        return Work()
+    counted_already = {commit.id for commit in own.commits}
+    stretch = since_note(project, pending.tip._replace(bases=list))
+    published = [
+        commit
+        for commit in after_last_line(project, stretch.commits)
+        if commit.id not in counted_already and is_direct_commit(commit, pending.commit.author)
+    ]
+    return total_work(WorkCounter(project, pending.snapshot).in_history(published).values())
+
+
+def is_direct_commit(commit: Commit, author: str) -> bool:
+    """Whether this author made it, rather than a forge from their pull request."""
+    address = author.rpartition("<")[2].lower()
+    return commit.author.lower().endswith(f"<{address}") and not is_forge_merge(commit)
+
+
+def _least_that_tells(project: Project) -> str:
+    return LINE if project.settings.note_after else NOTE
+
+
+# OLD NAMES, until their callers have moved
+def staged_tip(repo, *_):  # type: ignore[no-untyped-def]
+    pending = pending_commit(repo)
+    return pending.project, pending.tip
+
+
+pending_tip = staged_tip
+
+
+def judge_commit(pending, retry="", secrets_only=False, known=None, new=judge_commit):  # type: ignore
+    if isinstance(pending, Project):
+        pending, retry = pending_commit(pending.repo), ""
+    return Verdict(content_findings(pending, secrets_only=True)) if secrets_only else new(pending, retry)

@@ -12,6 +12,8 @@ from git_handoff.git.changes import FileChange, unstaged_paths
 from git_handoff.git.history import EVERY_COMMIT, Commit, commits
 from git_handoff.git.repo import MOST_AHEAD, Repo
 from git_handoff.git.snapshot import Snapshot
+from git_handoff.notes.model import Handoff
+from git_handoff.notes.reader import newest_first
 from git_handoff.places import HANDOFF, LOG_FILE, NOTES_DIR, Places
 from git_handoff.project import Project
 from git_handoff.rules.document import Document
@@ -19,6 +21,7 @@ from git_handoff.text import UnreadableError, decode
 
 # How far back we look for the latest handoff, so that a hook's time does not grow with history.
 LOOKBACK = 500
+_NEWEST_MONTHS, _NEWEST_NOTES = 2, 5
 
 
 def load(project: Project, change: FileChange) -> Document:
@@ -87,7 +90,15 @@ def latest_documents(project: Project, tip: str, count: int) -> list[Document]:
     return list(found.values())
 
 
-_MONTHS, _MOST_NOTES = 2, 5
+def latest_handoff(project: Project) -> Document | None:
+    """The handoff that is written but not committed, else the one that was committed last."""
+    edited = edited_handoffs(project, lately_saved(project))
+    return next(iter(edited or latest_documents(project, project.repo.head, 1)), None)
+
+
+def newest_entry(document: Document) -> Handoff | None:
+    """A log's newest entry, or the one handoff of any other file."""
+    return next(iter(newest_first(document.handoffs, appended=document.path == LOG_FILE)), None)
 
 
 def lately_saved(project: Project) -> list[str]:
@@ -97,14 +108,14 @@ def lately_saved(project: Project) -> list[str]:
     for folder in folders:
         with suppress(OSError):
             found = sorted(os.scandir(os.path.join(root, folder)), key=lambda entry: entry.name)
-            folders += [f"{folder}{entry.name}/" for entry in found if entry.is_dir(follow_symlinks=False)][
-                -_MONTHS:
-            ]
+            months = [f"{folder}{entry.name}/" for entry in found if entry.is_dir(follow_symlinks=False)]
+            folders += months[-_NEWEST_MONTHS:]
             saved |= {folder + entry.name: entry.stat().st_mtime_ns for entry in found if entry.is_file()}
-    paths = [*sorted(saved, key=saved.__getitem__)[-_MOST_NOTES:], *os.listdir(root), LOG_FILE]
-    return paths + (
-        unstaged_paths(project.repo, project.places.extra_pathspecs()) if project.settings.paths else []
-    )
+    notes = sorted(saved, key=saved.__getitem__, reverse=True)[:_NEWEST_NOTES]
+    paths = [*notes, *os.listdir(root), LOG_FILE]
+    if project.settings.paths:
+        paths += unstaged_paths(project.repo, project.places.extra_pathspecs())
+    return paths
 
 
 def edited_handoffs(project: Project, paths: Iterable[str]) -> list[Document]:

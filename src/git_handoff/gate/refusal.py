@@ -1,118 +1,159 @@
-"""A stale tip, worded so that a person or an agent can put it right unaided."""
+"""A refusal, worded so that a person or an agent can put it right unaided, with only fixes that work."""
 
-from collections.abc import Mapping
+import shlex
+from collections.abc import Mapping, Sequence
 
 from git_handoff.findings import Finding
+from git_handoff.gate.commit import Need, Pending, freshness_level
 from git_handoff.gate.documents import edited_handoffs, handoff_documents, lately_saved
-from git_handoff.gate.freshness import WAIVER_VARIABLE, Freshness
+from git_handoff.gate.freshness import Freshness, is_to_be_squashed
 from git_handoff.gate.update import update_among, why_no_update
+from git_handoff.gate.verdict import LINE
 from git_handoff.git.changes import is_ignored
+from git_handoff.git.history import Commit
 from git_handoff.git.refs import TAGS
 from git_handoff.git.state import commits_named_paths
+from git_handoff.notes.message_lines import WAIVER_VARIABLE, next_steps_in, written_next_steps
 from git_handoff.project import Project
 from git_handoff.text import counted
 
-_SHOWN_FILES = 5
 WRITE_OPTIONS = '--summary "<what changed and why>" --next "<the next step>"'
+NEXT_LINE = '"Next: <the next step>"'
+_WAIVER = f'{WAIVER_VARIABLE}="<reason>"'
+_SHOWN_FILES = 5
 
 
-def commit_refusal(project: Project, freshness: Freshness, staged_paths: list[str]) -> list[Finding]:
-    advice = (
-        "A handoff that you keep by hand counts once it is staged.",
-        f'To go without one: {WAIVER_VARIABLE}="<reason>" git commit',
-    )
-    refusal = _refusal(project, freshness, "", advice, f"handoff write {WRITE_OPTIONS}")
-    if commits_named_paths():
-        # A note that is only staged would be left out of this commit, so it needs a commit of its own.
-        refusal = refusal._replace(help=f"handoff write --commit {WRITE_OPTIONS}")
-    cause = _not_staged(project, refusal, staged_paths) or _cosmetic(project, freshness, refusal)
-    return _at_levels(refusal, cause, project.settings.rules, lenient=project.settings.gate == "push")
+def commit_refusal(pending: Pending, need: Need, retry: str) -> list[Finding]:
+    project = pending.project
+    amount = _amount(need.uncovered, is_partial=bool(need.freshness and need.freshness.is_partial))
+    if need.rule == "predates-work":
+        message = f"this note was written before {amount} that it never saw"
+    else:
+        message = _uncovered(project, need.rule, amount)
+    fixes = []
+    if retry and need.due == LINE:
+        lead = "Say what comes next"
+        if written_next_steps(pending.commit.message):
+            lead = 'The Next line names no step. Name one, or "none"'
+        fixes.append(f"{lead}: {retry} --trailer {NEXT_LINE}")
+        fixes.append(f"Or write a note, as below, and then: {retry}")
+    elif retry:
+        fixes.append(f"A Next line will not do here. Write a note, as below, and then: {retry}")
+    fixes.append(f"To go without a handoff: {_WAIVER} {retry or 'git commit'}")
+    # A note that is only staged would be left out of `git commit <paths>`, so it needs a commit of its own.
+    write = "handoff write --commit" if commits_named_paths() else "handoff write"
+    details = (*_listing(need.uncovered), *fixes)
+    refusal = Finding(need.rule, need.unaware, 0, message, f"{write} {WRITE_OPTIONS}", details)
+    cause = _not_staged(pending, retry)
+    if not cause and not need.unaware:
+        cause = _cosmetic(project, pending.commit)
+    findings = _with_cause(project, refusal, cause)
+    if project.settings.gate == "push":
+        return [finding._replace(severity="warning") for finding in findings]
+    return findings
 
 
-def range_refusal(project: Project, freshness: Freshness, name: str, switch_to: str = "") -> list[Finding]:
+def range_refusal(
+    project: Project, freshness: Freshness, name: str, switch_to: str = "", *, is_published: bool = False
+) -> list[Finding]:
     """`switch_to` is the branch to check out first, when it is not the current one."""
-    switch = f"git switch {quoted(switch_to)} && " if switch_to else ""
-    advice: tuple[str, ...] = (
-        f'To go without one: {switch}{WAIVER_VARIABLE}="<reason>" git commit --allow-empty',
-    )
+    if not freshness.rule:
+        return []
+    switch = f"git switch {shlex.quote(switch_to)} && " if switch_to else ""
+    fixes = []
     if name.startswith(TAGS):
-        advice = ("Write it on a branch that holds the tag, and push that branch with the tag.", *advice)
-    refusal = _refusal(
-        project, freshness, f" on {name}", advice, f"{switch}handoff write --commit {WRITE_OPTIONS}"
-    )
-    return _at_levels(refusal, _cosmetic(project, freshness, refusal), project.settings.rules)
+        fixes.append("Write it on a branch that holds the tag, and push that branch with the tag.")
+    needs_note = freshness.is_missing or freshness.is_note_due
+    work = freshness.unnoted if needs_note else freshness.untold
+    amount = f"{_amount(work, is_partial=freshness.is_partial)} on {name}"
+    message = _uncovered(project, freshness.rule, amount)
+    if not needs_note:
+        commit = 'git commit --allow-empty -m "<subject>"' if is_published else "git commit --amend --no-edit"
+        fixes.append(f"Say what comes next: {switch}{commit} --trailer {NEXT_LINE}")
+        if is_to_be_squashed(freshness.commits[0]):
+            fixes.append("Or squash the fixup commits first, with git rebase -i --autosquash.")
+    elif project.settings.note_after and not freshness.is_missing:
+        message = f"no note covers {amount} (note_after is {project.settings.note_after})"
+    if needs_note and any(next_steps_in(commit.message) for commit in freshness.commits):
+        fixes.append("Without its options, the command below starts from your subjects and Next lines.")
+    fixes.append(f"To go without a handoff: {switch}{_WAIVER} git commit --allow-empty")
+    write = f"{switch}handoff write --commit {WRITE_OPTIONS}"
+    refusal = Finding(freshness.rule, "", 0, message, write, (*_listing(work), *fixes))
+    # An edit from before the newest work is not what the user expected to count.
+    return _with_cause(project, refusal, _cosmetic(project, freshness.commits[0]))
+
+
+def exempt_notices(freshness: Freshness) -> list[str]:
+    return [f"left out as exempt: {counted(lines, 'line')} {why}" for why, lines in freshness.exempt.items()]
 
 
 def work_lines(work: Mapping[str, int]) -> list[str]:
     """The largest files first, each with its line count."""
-    largest = sorted(work.items(), key=lambda entry: (-entry[1], entry[0]))
-    shown = largest if len(largest) <= _SHOWN_FILES else largest[: _SHOWN_FILES - 1]
-    if rest := largest[len(shown) :]:
-        shown = [*shown, (f"in {len(rest):,} more files", sum(lines for _, lines in rest))]
+    shown = sorted(work.items(), key=lambda entry: (-entry[1], entry[0]))
+    if len(shown) > _SHOWN_FILES:
+        shown, rest = shown[: _SHOWN_FILES - 1], shown[_SHOWN_FILES - 1 :]
+        shown.append((f"in {len(rest):,} more files", sum(lines for _, lines in rest)))
     width = max((len(f"{lines:,}") for _, lines in shown), default=0)
     return [f"{lines:>{width},}  {path}" for path, lines in shown]
 
 
-def quoted(*words: str) -> str:
-    import shlex
-
-    return shlex.join(words)
+def _listing(work: Mapping[str, int]) -> Sequence[str]:
+    return [f"  {line}" for line in work_lines(work)]
 
 
-def _refusal(
-    project: Project, freshness: Freshness, where: str, advice: tuple[str, ...], fix: str
-) -> Finding:
-    amount = ("at least " if freshness.is_partial else "") + counted(freshness.uncovered.total(), "line")
-    if freshness.rule == "missing":
-        message = f"there is no handoff yet for {amount} of work{where}"
-    else:
-        message = f"no handoff covers {amount} of work{where} (the allowance is {project.settings.allowance})"
-    listing = (f"  {line}" for line in work_lines(freshness.uncovered))
-    return Finding(freshness.rule, "", 0, message, fix, (*listing, *advice))
+def _amount(work: Mapping[str, int], *, is_partial: bool) -> str:
+    return f"{'at least ' if is_partial else ''}{counted(sum(work.values()), 'line')} of work"
 
 
-def _not_staged(project: Project, refusal: Finding, staged_paths: list[str]) -> Finding | None:
+def _uncovered(project: Project, rule: str, amount: str) -> str:
+    if rule == "missing":
+        return f"there is no handoff yet for {amount}"
+    return f"no handoff covers {amount} (the allowance is {project.settings.allowance})"
+
+
+def _not_staged(pending: Pending, retry: str) -> Finding | None:
+    project = pending.project
     edited = edited_handoffs(project, lately_saved(project))
-    if not (update := update_among(project, edited, project.repo.head)):
+    staged = {document.text for document in handoff_documents(project, pending.commit.changes)}
+    unstaged = [document for document in edited if document.text not in staged]
+    update = update_among(project, unstaged, project.repo.head)
+    if not update:
         return None
     path = update.document.path
-    fix = f"git add {'--force ' if is_ignored(project.repo, path) else ''}-- {quoted(path)}"
+    add = f"git add {'--force ' if is_ignored(project.repo, path) else ''}-- {shlex.quote(path)}"
     if not commits_named_paths():
-        return _because("not-staged", path, "this handoff is written but not staged", refusal)._replace(
-            help=fix
-        )
-    named = quoted(*staged_paths) if len(staged_paths) <= _SHOWN_FILES else "<the same paths>"
-    finding = _because("not-staged", path, "this handoff is not among the paths being committed", refusal)
-    return finding._replace(help=f"{fix} && git commit -- {named} {quoted(path)}")
+        return Finding("not-staged", path, 1, "this handoff is written but not staged", add)
+    paths = [change.path for change in pending.changes]
+    named = shlex.join(paths) if len(paths) <= _SHOWN_FILES else "<the same paths>"
+    commit = retry.partition(" -- ")[0] or "git commit"
+    fix = f"{add} && {commit} -- {named} {shlex.quote(path)}"
+    return Finding("not-staged", path, 1, "this handoff is not among the paths being committed", fix)
 
 
-def _cosmetic(project: Project, freshness: Freshness, refusal: Finding) -> Finding | None:
-    # An edit from before the newest work is not what the user expected to count.
-    for commit in freshness.commits[:1]:
-        for document in handoff_documents(project, commit.changes):
-            only_removes = not document.added and len(document.lines) < document.old_text.count("\n")
-            if document.text and document.text != document.old_text and not only_removes:
-                reason = f"this edit does not count: {why_no_update(document)}"
-                finding = _because("cosmetic", document.path, reason, refusal)
-                return finding._replace(line=min(document.added, default=1))
+def _cosmetic(project: Project, commit: Commit) -> Finding | None:
+    for document in handoff_documents(project, commit.changes):
+        only_removes = not document.added and len(document.lines) < document.old_text.count("\n")
+        if document.text and document.text != document.old_text and not only_removes:
+            reason = f"this edit does not count: {why_no_update(document)}"
+            return Finding("cosmetic", document.path, min(document.added, default=1), reason, "")
     return None
 
 
-def _because(rule: str, path: str, reason: str, refusal: Finding) -> Finding:
-    details = [line for line in refusal.details if "by hand" not in line]
-    return Finding(
-        rule, path, 1, reason, refusal.help, (f"Still {refusal.rule}: {refusal.message}", *details)
-    )
+def _with_cause(project: Project, refusal: Finding, cause: Finding | None) -> list[Finding]:
+    """A cause stands in for the refusal that it explains. Turning the cause off must not open the gate."""
+    level = freshness_level(project, refusal.rule)
+    if level == "off":
+        return []
+    refusal = refusal._replace(severity="error" if level == "error" else "warning")
+    if not cause:
+        return [refusal]
+    cause = cause._replace(help=cause.help or refusal.help)
+    if project.settings.rules.get(cause.rule, level) != level:
+        return [cause, refusal]
+    details = (f"Still {refusal.rule}: {refusal.message}", *refusal.details)
+    return [cause._replace(details=details, severity=refusal.severity)]
 
 
-def _at_levels(
-    refusal: Finding, cause: Finding | None, levels: Mapping[str, str], *, lenient: bool = False
-) -> list[Finding]:
-    """A cause stands in for the refusal it explains. Turning the cause off must not open the gate."""
-    level = levels.get(refusal.rule, "error")
-    findings = [refusal]
-    if cause and levels.get(cause.rule, level) == level:
-        findings = [] if level == "off" else [cause._replace(severity="warning" if level == "warn" else "")]
-    elif cause:
-        findings = [cause._replace(details=()), refusal]
-    return [finding._replace(severity="warning") for finding in findings] if lenient else findings
+# OLD NAMES, until their callers have moved
+def quoted(*words: str) -> str:
+    return shlex.join(words)

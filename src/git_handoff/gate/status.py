@@ -1,123 +1,191 @@
-"""Where the working copy stands: unlike the gate, this sees uncommitted work too."""
+"""Where the working copy stands: the gate's question, asked of all uncommitted work at once."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from git_handoff.errors import HandoffError
-from git_handoff.files import TEMPORARY, read_bytes, read_text
-from git_handoff.gate.bases import find_bases
-from git_handoff.gate.documents import edited_handoffs, latest_documents
-from git_handoff.gate.freshness import Tip, judge_freshness, spend
-from git_handoff.gate.update import update_among
-from git_handoff.gate.work import Work, work_of
+from git_handoff.files import TEMPORARY, read_bytes
+from git_handoff.gate.bases import find_bases, is_base_branch
+from git_handoff.gate.commit import (
+    Need,
+    Pending,
+    find_need,
+    freshness_level,
+    is_direct_commit,
+    pending_commit,
+)
+from git_handoff.gate.documents import edited_handoffs
+from git_handoff.gate.freshness import Stretch, Tip, since_note
+from git_handoff.gate.seen import by_checksum, by_path
+from git_handoff.gate.work import Work, WorkCounter, is_work, total_work
 from git_handoff.git import state
-from git_handoff.git.changes import FileChange, staged, text_lines, unstaged, untracked
+from git_handoff.git.changes import FileChange, diff, empty_tree, staged, text_lines, unstaged, untracked
 from git_handoff.git.history import Commit
 from git_handoff.git.snapshot import Snapshot
-from git_handoff.notes.reader import read_handoffs
-from git_handoff.notes.working_tree import listed_paths
-from git_handoff.places import MEMORY_FILE, WORK
-from git_handoff.project import Project
+from git_handoff.notes.message_lines import next_steps_in
+from git_handoff.project import Project, working_bytes
 
 
-class Standing(NamedTuple):
-    uncovered: dict[str, int]  # lines by path, committed or not, that no handoff covers
-    needs_handoff: bool
-    since_handoff: dict[str, int]  # committed work after the last handoff, even if waived or on a base
-    subjects: list[str]  # of those commits, oldest first
-    is_partial: bool  # whether the last handoff lies further back than was counted
-    pending: str  # the path of a handoff that is written but not committed
+class Status(NamedTuple):
+    needs_handoff: bool  # whether a commit of everything would be refused
+    due: str  # what would then do: a LINE (or a note), or only a NOTE
+    note_due: bool  # whether a push would want a note
+    uncovered: dict[str, int]  # lines by path, committed or not, that nothing tells
+    since_note: dict[str, int]  # committed work after the last note, even if waived or on a base
+    commits: list[Commit]  # those that hold it or a `Next:` line, oldest first
+    is_partial: bool  # whether the last note lies further back than was counted
+    pending: str  # the path of a note that is written but not committed
     uncommitted: dict[str, int]
     operation: str  # the merge, rebase or pick under way, whose changes are not counted
+
+    @property
+    def subjects(self) -> list[str]:
+        return [commit.subject for commit in self.commits]
+
+    @property
+    def next_steps(self) -> list[str]:
+        """Those of the newest `Next:` line, unless a note is newer."""
+        lines = (next_steps_in(commit.message) for commit in reversed(self.commits))
+        return [] if self.pending else next(filter(None, lines), [])
+
+
+class _WorkingCopy(Snapshot):
+    def read(self, path: str) -> bytes | None:
+        return working_bytes(self.repo, path)
+
+
+def current_status(project: Project) -> Status:
+    repo = project.repo
+    stretch, work = work_since_note(project, repo.head)
+    operation = state.replaying(repo)
+    changes = [] if operation else _uncommitted(project)
+    need = find_need(pending_commit(repo)) if operation else _need(project, changes)
+    note = need.update.document if need.update else None
+    is_uncommitted = note and any(change.path == note.path for change in changes)
+    return Status(
+        needs_handoff=_is_refused(project, need),
+        due=need.due,
+        note_due=bool(need.notice) and freshness_level(project, "stale") == "error",
+        uncovered=dict(need.uncovered),
+        since_note=dict(work),
+        commits=stretch.commits[::-1],
+        is_partial=stretch.is_partial,
+        pending=note.path if note and is_uncommitted else need.unaware,
+        uncommitted=dict(_counter(project).in_changes(changes)),
+        operation=operation,
+    )
+
+
+def work_since_note(project: Project, tip: str, bases: Sequence[str] = ()) -> tuple[Stretch, Work]:
+    """The commits after a tip's last note that hold work or a `Next:` line, and their work."""
+    snapshot = Snapshot(project.repo, tip)
+    stretch = since_note(project, Tip(snapshot, lambda: bases), past_waivers=True)
+    work = WorkCounter(project, snapshot).in_history(stretch.commits)
+    telling = [commit for commit in stretch.commits if work[commit.id] or next_steps_in(commit.message)]
+    return stretch._replace(commits=telling), total_work(work.values())
+
+
+def commits_to_note(project: Project) -> list[Commit]:
+    """What a new note is about, oldest first: this branch's commits, or on a base branch this author's."""
+    repo = project.repo
+    bases = find_bases(project)
+    if not is_base_branch(project, bases):
+        return work_since_note(project, repo.head, [base.id for base in bases])[0].commits[::-1]
+    found = work_since_note(project, repo.head)[0].commits[::-1]
+    author = state.author(repo) if found else ""
+    return [commit for commit in found if is_direct_commit(commit, author)]
 
 
 def uncommitted_work(project: Project) -> dict[str, int]:
     """Staged, unstaged and untracked work, in lines by path."""
-    return dict(work_of(project, _uncommitted(project)))
+    return dict(_counter(project).in_changes(_uncommitted(project)))
 
 
-def standing(project: Project) -> Standing:
+def mark_work(project: Project) -> dict[str, Any]:
+    """This moment, in a form to store as JSON and to give to `work_since`."""
+    return {"head": project.repo.head, "lines": by_checksum(uncommitted_work(project))}
+
+
+def work_since(project: Project, mark: Mapping[str, Any]) -> dict[str, int]:
+    """The work that needs a handoff and was not there at the mark."""
     repo = project.repo
-    head = Snapshot(repo, repo.head)
-    since = judge_freshness(project, Tip(head, list, honours_waivers=False), exact=True)
-    subjects = list(reversed(since.subjects))
-    operation = state.replaying(repo)
-    changes = [] if operation else _uncommitted(project)
-    uncommitted = dict(work_of(project, changes))
-    edited = edited_handoffs(project, (change.path for change in changes))
-    if update := update_among(project, edited, repo.head):
-        # A handoff with no list is taken to describe the working copy as it is.
-        has_list = any(section.part == "working_tree" for section in update.handoff.sections)
-        work = Work(uncommitted if has_list else {})
-        spend(listed_paths(update.handoff), work)
-        uncovered, is_stale = +work, work.total() > project.settings.allowance
-    else:
-        work_changes = [change for change in changes if project.places.role(change.path) == WORK]
-        pending = Commit("", [repo.head] if repo.head else [], state.author(repo), 0, "", work_changes)
-        bases = cache(lambda: [base.id for base in find_bases(project)])
-        now = judge_freshness(project, Tip(head, bases, pending), exact=True)
-        uncovered, is_stale = now.uncovered, bool(now.rule)
-    pending_path = update.document.path if update else ""
-    return Standing(
-        dict(uncovered),
-        is_stale,
-        dict(since.uncovered),
-        subjects,
-        since.is_partial,
-        pending_path,
-        uncommitted,
-        operation,
+    if state.replaying(repo):
+        return {}
+    changes = _uncommitted(project)
+    need = _need(project, changes)
+    if not _is_refused(project, need):
+        return {}
+    start = repo.resolve(mark["head"])
+    if start != repo.head:
+        changes += diff(repo, "--numstat", start or empty_tree(repo), repo.head or empty_tree(repo))
+    done = _counter(project).in_changes(changes)
+    return dict(need.uncovered & (done - by_path(mark["lines"], done)))
+
+
+def _is_refused(project: Project, need: Need) -> bool:
+    return bool(need.rule) and freshness_level(project, need.rule) == "error"
+
+
+def _need(project: Project, changes: Sequence[FileChange]) -> Need:
+    """What a commit of these changes would need."""
+    repo = project.repo
+    parents = [repo.head] if repo.head else []
+    work = [change for change in changes if is_work(project, change)]
+    commit = Commit("", parents, state.author(repo), 0, state.drafted_message(repo), work)
+    bases = cache(lambda: find_bases(project))
+    pending = Pending(
+        project, _WorkingCopy(repo, repo.head), commit, work, bases, None, state.operation(repo)
     )
+    handoffs = edited_handoffs(project, (change.path for change in changes))
+    need = find_need(pending, handoffs)
+    # A note may have seen so much of what is not staged that it hides how little it saw of what is.
+    if need.update and need.uncovered and not need.rule:
+        only_staged = commit._replace(changes=staged(repo))
+        staged_need = find_need(pending._replace(commit=only_staged), handoffs)
+        return staged_need if staged_need.rule and only_staged.changes else need
+    return need
+
+
+def _counter(project: Project) -> WorkCounter:
+    return WorkCounter(project, _WorkingCopy(project.repo, project.repo.head))
 
 
 def _uncommitted(project: Project) -> list[FileChange]:
     """A file that is partly staged comes twice, since it may be committed in two steps."""
     repo = project.repo
     new = [FileChange(path, path, "", "", "") for path in untracked(repo) if not path.endswith(TEMPORARY)]
-    return [*staged(repo), *(_counted_on_disk(project, change) for change in (*unstaged(repo), *new))]
+    changes = staged(repo)
+    for change in (*unstaged(repo), *new):
+        location = os.path.join(repo.root, change.path)
+        if _is_device(location):
+            continue
+        if change.lines is None:  # git has no blob to count from, so all its lines count
+            change = change._replace(lines=_lines_on_disk(location) if is_work(project, change) else 0)
+        changes.append(change)
+    return changes
 
 
-def _counted_on_disk(project: Project, change: FileChange) -> FileChange:
-    """Git has no blob of an unstaged file to count from, so all its lines count."""
-    if change.lines is not None:
-        return change
-    location = os.path.join(project.repo.root, change.path)
-    if project.places.role(change.path) == WORK and os.path.isfile(location) and not os.path.islink(location):
-        with suppress(OSError):
-            return change._replace(lines=_lines_on_disk(location))
-    return change._replace(lines=0)
+def _is_device(location: str) -> bool:
+    """An agent's sandbox hides files by mounting /dev/null over them."""
+    is_ordinary = os.path.isfile(location) or os.path.isdir(location) or os.path.islink(location)
+    return not is_ordinary and os.path.exists(location)
 
 
 def _lines_on_disk(location: str) -> int:
-    start = read_bytes(location)
-    lines = text_lines(start)
-    if lines and os.path.getsize(location) > len(start):
-        with open(location, "rb") as file:
-            return sum(chunk.count(b"\n") for chunk in iter(lambda: file.read(1 << 20), b"")) + 1
-    return lines or 0
+    if os.path.islink(location):
+        return 0
+    with suppress(OSError):
+        start = read_bytes(location)
+        lines = text_lines(start)
+        if lines and os.path.getsize(location) > len(start):
+            with open(location, "rb") as file:
+                return sum(chunk.count(b"\n") for chunk in iter(lambda: file.read(1 << 20), b"")) + 1
+        return lines or 0
+    return 0
 
 
-class Budget(NamedTuple):
-    path: str
-    lines: int
-    limit: int
-
-
-def budgets(project: Project, pending: str) -> Iterator[Budget]:
-    """The pending or else the latest handoff (of a log, its newest entry), and MEMORY.md."""
-    paths = [pending] if pending else [last.path for last in latest_documents(project, project.repo.head, 1)]
-    for path in paths:
-        if handoffs := read_handoffs(_text(project, path)):
-            newest = max(handoffs, key=lambda handoff: handoff.date)
-            yield Budget(path, newest.end - newest.line + 1, project.settings.max_lines)
-    if facts := _text(project, MEMORY_FILE).strip():
-        yield Budget(MEMORY_FILE, facts.count("\n") + 1, project.settings.memory_max_lines)
-
-
-def _text(project: Project, path: str) -> str:
-    with suppress(HandoffError, OSError):
-        return read_text(project.repo.root, path) or ""
-    return ""
+# OLD NAMES, until their callers have moved
+Standing, standing = Status, current_status
+Status.since_handoff = Status.since_note  # type: ignore[attr-defined]

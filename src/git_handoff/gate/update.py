@@ -1,14 +1,16 @@
-"""Whether a change to a handoff puts real content in it."""
+"""Whether a change to a handoff puts real content in it. Only such an update is a note to the gate."""
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from git_handoff.gate.documents import handoff_documents, latest_documents
+from git_handoff.gate.work import reverted_changes
 from git_handoff.git.history import Commit
 from git_handoff.notes.model import COMMENT, META, OTHER, Handoff, Item
 from git_handoff.notes.placeholders import says_nothing
-from git_handoff.notes.words import word_count, wording, words
+from git_handoff.notes.words import word_count, wording
 from git_handoff.places import HANDOFF
 from git_handoff.project import Project
 from git_handoff.rules.document import Document
@@ -24,10 +26,7 @@ class Update(NamedTuple):
 
 def update_in(project: Project, commit: Commit) -> Update | None:
     """The newest update that a commit carries."""
-    if commit.is_merge:
-        return None
-    documents = list(handoff_documents(project, commit.changes))
-    return update_among(project, documents, commit.parents[0] if commit.parents else "")
+    return next(updates_among(project, list(handoff_documents(project, commit.changes)), commit), None)
 
 
 def counts_as_update(project: Project, path: str, text: str, old_text: str) -> bool:
@@ -36,21 +35,32 @@ def counts_as_update(project: Project, path: str, text: str, old_text: str) -> b
 
 
 def update_among(project: Project, documents: Sequence[Document], parent: str) -> Update | None:
+    """The newest update that these handoffs would be in a commit on this parent."""
+    commit = Commit("", [parent] if parent else [], "", 0, "", [])
+    return next(updates_among(project, documents, commit), None)
+
+
+def updates_among(project: Project, documents: Sequence[Document], commit: Commit) -> Iterator[Update]:
+    """The updates that these handoffs make as part of a commit, newest first."""
     edited = [document for document in documents if document.text]
     if not edited:
-        return None
+        return
     # Every old version counts as known, so that moving text between files is no update.
-    earlier = [Document("", HANDOFF, document.old_text) for document in documents if document.old_text]
-    texts = {document.text for document in earlier}
-    earlier += [latest for latest in latest_documents(project, parent, 1) if latest.text not in texts]
-    known = _Known(earlier)
+    texts = [document.old_text for document in documents]
+    for latest in latest_documents(project, commit.parents[0] if commit.parents else "", 1):
+        texts.append(latest.text)
+        edited = [document for document in edited if document.text != latest.old_text]  # merely put back
+    reverted = reverted_changes(project, commit)
+    if not reverted and commit.subject.startswith('Revert "') and "This reverts commit" in commit.message:
+        return  # this clone cannot tell what it brings back
+    texts += [document.old_text for document in handoff_documents(project, reverted)]
+    known = _Known([Document("", HANDOFF, text) for text in dict.fromkeys(texts) if text])
     for document in sorted(edited, key=_recency, reverse=True):
         updates = [Update(document, handoff, items) for handoff, items in _gains(document, known)]
         if updates:
-            return max(
+            yield max(
                 updates, key=lambda update: (update.handoff.line in document.added, update.handoff.date)
             )
-    return None
 
 
 def why_no_update(document: Document) -> str:
@@ -60,10 +70,10 @@ def why_no_update(document: Document) -> str:
         return "only its Working Tree section changed"
     lines = [line for item in added if _is_content(item) for line in _lines(item)]
     if any(word_count(line) >= MIN_WORDS for line in lines):
-        return "apart from dates, numbers, case and punctuation, it repeats what a handoff already says"
+        return "apart from dates, case and punctuation, it repeats what a handoff already says"
     if lines:
         return f"no new line has {MIN_WORDS} words or more"
-    return "it adds no words: dates, headings, placeholders, spacing and order do not count"
+    return "it adds no words: dates, headings, placeholders, spacing and the order of lines do not count"
 
 
 class _Known:
@@ -71,14 +81,16 @@ class _Known:
 
     def __init__(self, documents: Sequence[Document]) -> None:
         self.documents = documents
-        lines = [words(line) for document in documents for line in _uncommented(document.text).split("\n")]
-        self._stream = "".join("".join(line) for line in lines)
-        self._bags = {frozenset(line) for line in lines}
+        self._lines = {line.strip() for document in documents for line in document.lines}
+
+    @cached_property
+    def _stream(self) -> str:
+        lines = (line for document in self.documents for line in _uncommented(document.text).split("\n"))
+        return "".join(map(wording, lines))
 
     def has(self, line: str) -> bool:
-        """Whether a line is old words, perhaps wrapped elsewhere or in another order."""
-        found = words(line)
-        return frozenset(found) in self._bags or "".join(found) in self._stream
+        """Whether a line is old words, perhaps wrapped elsewhere."""
+        return line.strip() in self._lines or wording(line) in self._stream
 
 
 def _gains(document: Document, known: _Known) -> list[tuple[Handoff, list[Item]]]:
@@ -89,11 +101,12 @@ def _gains(document: Document, known: _Known) -> list[tuple[Handoff, list[Item]]
 
     gains = [(handoff, list(filter(says_more, _content(handoff)))) for handoff in document.handoffs]
     if not any(items for _, items in gains):
-        gains = list(_ticked_or_moved(document, known))
+        gains = list(_changed_in_place(document, known))
     return [(handoff, items) for handoff, items in gains if items]
 
 
-def _ticked_or_moved(document: Document, known: _Known) -> Iterator[tuple[Handoff, list[Item]]]:
+def _changed_in_place(document: Document, known: _Known) -> Iterator[tuple[Handoff, list[Item]]]:
+    """Items that say more with no new word: ticked, moved to another section, or rid of a "not"."""
     handoffs = [handoff for earlier in known.documents for handoff in earlier.handoffs]
     headings = {wording(section.heading) for handoff in handoffs for section in handoff.sections}
     before: dict[str, list[Item]] = {}
@@ -101,6 +114,11 @@ def _ticked_or_moved(document: Document, known: _Known) -> Iterator[tuple[Handof
         for item in _content(handoff):
             before.setdefault(wording(item.text), []).append(item)
     before.pop("", None)
+    sentences = {wording(sentence) for olds in before.values() for sentence in _sentences(olds[0])}
+
+    def is_cut_short(item: Item) -> bool:
+        new = {wording(sentence) for sentence in _sentences(item) if word_count(sentence) >= MIN_WORDS}
+        return any(part in sentence for part in new - sentences for sentence in sentences)
 
     def is_elsewhere(item: Item, old: Item) -> bool:
         if OTHER not in (item.part, old.part):
@@ -110,8 +128,10 @@ def _ticked_or_moved(document: Document, known: _Known) -> Iterator[tuple[Handof
 
     def has_progressed(item: Item) -> bool:
         olds = before.get(wording(item.text))
-        if not olds or says_nothing(item.text):
+        if says_nothing(item.text):
             return False
+        if not olds:
+            return document.adds(item) and is_cut_short(item)
         if item.checked and not any(old.checked for old in olds):
             return True
         return all(is_elsewhere(item, old) for old in olds)
@@ -130,6 +150,10 @@ def _is_content(item: Item) -> bool:
 
 def _lines(item: Item) -> list[str]:
     return [] if says_nothing(item.text) else _uncommented(item.text).split("\n")
+
+
+def _sentences(item: Item) -> list[str]:
+    return re.split(r"[.;:!?]\s+(?=\D)|\n\s*[-*+] ", _uncommented(item.text))
 
 
 def _uncommented(text: str) -> str:

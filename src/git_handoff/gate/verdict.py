@@ -1,10 +1,17 @@
-"""What the gate hands to a report."""
+"""What the gate hands to a hook or a report."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from git_handoff.findings import Finding, graded
 from git_handoff.project import Project
+
+LINE, NOTE = "line", "note"
+# For a comment in the editor, by what is due.
+HINTS = {
+    LINE: 'This commit needs a handoff. Add a line such as "Next: add jitter to the delay", or "Next: none".',
+    NOTE: "This commit needs a note, and a Next line will not do. Write one with: handoff write",
+}
 
 
 class Verdict(NamedTuple):
@@ -13,21 +20,5 @@ class Verdict(NamedTuple):
 
 
 def verdict(project: Project, findings: Iterable[Finding], notices: Sequence[str] = ()) -> Verdict:
-    """Grade the findings, and keep a secret in a file or branch name out of them."""
-    kept = graded(dict.fromkeys(findings), project.settings.rules)
-    return Verdict([_without_secrets(finding) for finding in kept], [_redacted(line) for line in notices])
-
-
-def _without_secrets(finding: Finding) -> Finding:
-    return finding._replace(
-        path=_redacted(finding.path),
-        message=_redacted(finding.message),
-        help=_redacted(finding.help),
-        details=tuple(map(_redacted, finding.details)),
-    )
-
-
-def _redacted(text: str) -> str:
-    from git_handoff.secrets.scan import redact
-
-    return redact(text)
+    """Grade the findings, and drop any that is there twice."""
+    return Verdict(graded(dict.fromkeys(findings), project.settings.rules), notices)

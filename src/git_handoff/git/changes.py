@@ -1,5 +1,6 @@
 """Changed, tracked and ignored files."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple
@@ -41,6 +42,14 @@ class FileChange(NamedTuple):
         """Whether a regular file is there afterwards, rather than nothing, a link or a submodule."""
         return self.mode.startswith("100")
 
+    def reversed(self) -> "FileChange":
+        return self._replace(path=self.old_path, old_path=self.path, old_id=self.new_id, new_id=self.old_id)
+
+    @property
+    def edit(self) -> tuple[str, str, str]:
+        """Equal for two changes that do the very same to a file."""
+        return self.path, self.old_id, self.new_id
+
 
 def ask_ahead() -> None:
     """Start what every commit hook asks. Git runs hooks in the root of the work tree."""
@@ -57,9 +66,15 @@ def unstaged(repo: Repo) -> list[FileChange]:
     return diff(repo, *_UNSTAGED)
 
 
-def staged(repo: Repo, *, count: bool = True) -> list[FileChange]:
-    """What a commit would record now. Inside a hook, git's GIT_INDEX_FILE says which index that is."""
-    return diff(repo, "--cached", *(["--numstat"] if count else []))
+def staged(repo: Repo, *, count: bool = True, since: str | None = None) -> list[FileChange]:
+    """What a commit would record now. Inside a hook, git's GIT_INDEX_FILE says which index that is.
+
+    `since` is a commit or tree to compare with instead of HEAD; empty for none at all.
+    """
+    options = ["--numstat"] if count else []
+    if since is not None:
+        options.append(since or empty_tree(repo))
+    return diff(repo, "--cached", *options)
 
 
 def diff(repo: Repo, *arguments: str, pathspecs: Sequence[str] = ()) -> list[FileChange]:
@@ -97,6 +112,41 @@ def _raw_change(field: str, fields: Iterator[str]) -> FileChange:
     old_path = next(fields)
     path = next(fields) if sides == 2 and status[0] in "RC" else old_path
     return FileChange(path, old_path, ids[0], ids[-1], columns[sides - 1], other_ids=tuple(ids[1:-1]))
+
+
+def beyond_merge(
+    repo: Repo, parents: Sequence[str], merge: str, changes: Sequence[FileChange]
+) -> list[FileChange]:
+    """How a merge (empty for the index) differs from what git makes of its parents, conflicts aside."""
+    suspects = [change for change in changes if change.new_id not in (change.old_id, *change.other_ids)]
+    if not suspects:
+        return []
+    query = (
+        "merge-tree",
+        "--write-tree",
+        "-z",
+        "--name-only",
+        "--no-messages",
+        "--allow-unrelated-histories",
+    )
+    tree, *conflicted = repo.git(*query, *parents, allow=(1, 128, 129)).split("\0")
+    if not tree:
+        # Git before 2.38, an octopus or a read-only repository. A file that no parent has is surely new.
+        return [change for change in suspects if not any((change.old_id, *change.other_ids))]
+    beyond = diff(repo, "--numstat", tree, merge) if merge else staged(repo, since=tree)
+    return [change for change in beyond if {change.path, change.old_path}.isdisjoint(conflicted)]
+
+
+def changed_lines(repo: Repo, change: FileChange) -> Counter[bytes]:
+    """The lines that a change adds and removes, each behind its sign. Empty for what is no readable file."""
+    sides = []
+    for blob in (change.old_id, change.new_id):
+        found = repo.find(blob) if blob else None
+        data = repo.read(blob) if found and found.type == "blob" else None
+        sides.append(Counter((data or b"").splitlines()))
+    old, new = sides
+    removed = {b"-" + line: count for line, count in (old - new).items()}
+    return Counter(removed | {b"+" + line: count for line, count in (new - old).items()})
 
 
 def recount(repo: Repo, change: FileChange) -> int:

@@ -1,6 +1,7 @@
-"""The files of a commit, or of the index seen as a commit plus what is staged."""
+"""The files of a commit, or of the index seen as a commit plus what is staged, and their attributes."""
 
 from collections.abc import Callable, Iterator, Sequence
+from fnmatch import fnmatchcase
 
 from git_handoff.errors import HandoffError
 from git_handoff.git.changes import FileChange
@@ -67,3 +68,52 @@ class Snapshot:
                 yield path, data[end + 1 : position].hex()
             elif enter(path + "/"):
                 yield from self._walk(data[end + 1 : position].hex(), path + "/", enter)
+
+
+class Attributes:
+    """Some attributes, from a tree's `.gitattributes` files.
+
+    `git check-attr` cannot read a commit before git 2.40, and adds local files that CI does not have.
+    """
+
+    def __init__(self, tree: Snapshot, names: Sequence[str]) -> None:
+        self._tree = tree
+        self._names = names
+        self._rules: dict[str, list[tuple[list[str], str, bool]]] = {}  # by folder: pattern, name, is set
+
+    def any_is_set(self, path: str) -> bool:
+        steps = path.split("/")
+        states = {}
+        for depth in range(len(steps)):
+            for pattern, name, is_set in self._rules_in("/".join([*steps[:depth], ".gitattributes"])):
+                if _matches(pattern, steps[depth:]):
+                    states[name] = is_set
+        return any(states.values())
+
+    def _rules_in(self, file: str) -> list[tuple[list[str], str, bool]]:
+        if file in self._rules:
+            return self._rules[file]
+        rules = self._rules[file] = []
+        for line in (self._tree.read(file) or b"").decode("utf-8-sig", "surrogateescape").split("\n"):
+            line = line.strip()
+            if line.startswith("#") or not any(name in line for name in self._names):
+                continue
+            if line.startswith('"'):
+                pattern, _, rest = line[1:].partition('"')
+            else:
+                pattern = line.split()[0]
+                rest = line.removeprefix(pattern)
+            steps = pattern.removeprefix("/").split("/") if "/" in pattern else ["**", pattern]
+            for word in rest.split():
+                name, _, value = word.lstrip("-!").partition("=")
+                if name in self._names:
+                    rules.append((steps, name, word[0] not in "-!" and value != "false"))
+        return rules
+
+
+def _matches(pattern: list[str], steps: list[str]) -> bool:
+    if not pattern or not steps:
+        return not pattern and not steps
+    if pattern[0] == "**":
+        return len(pattern) == 1 or any(_matches(pattern[1:], steps[skip:]) for skip in range(len(steps)))
+    return fnmatchcase(steps[0], pattern[0]) and _matches(pattern[1:], steps[1:])

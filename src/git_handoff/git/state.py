@@ -16,6 +16,8 @@ _MARKERS = (
     ("SQUASH_MSG", SQUASH),
     ("MERGE_MSG", REPLAY),
 )
+_MOST_ANCESTORS = 8  # hook managers put up to five processes between git and us
+_TAKES_A_VALUE = ("--message", "--file", "--trailer", "--author", "--date", "--template")
 
 
 def operation(repo: Repo) -> str:
@@ -31,6 +33,17 @@ def replaying(repo: Repo) -> str:
 def squash_message(repo: Repo) -> str:
     """The messages of the commits that `merge --squash` has staged; empty at other times."""
     return _read(repo, "SQUASH_MSG")
+
+
+def drafted_message(repo: Repo) -> str:
+    """What git proposes for a squash, a merge, a pick or a revert; empty at other times."""
+    return squash_message(repo) or _read(repo, "MERGE_MSG")
+
+
+def replayed_commit_line(repo: Repo) -> str:
+    """During a cherry-pick, the line that `-x` would add to its message."""
+    picked = repo.resolve("CHERRY_PICK_HEAD")
+    return f"\n(cherry picked from commit {picked})" if picked else ""
 
 
 def merge_heads(repo: Repo) -> list[str]:
@@ -56,10 +69,6 @@ def _read(repo: Repo, name: str) -> str:
             return file.read()
     except FileNotFoundError:
         return ""
-
-
-_MOST_ANCESTORS = 8  # hook managers put up to five processes between git and us
-_TAKES_A_VALUE = ("--message", "--file", "--trailer", "--author", "--date", "--template")
 
 
 def is_amending(repo: Repo) -> bool:

@@ -1,0 +1,144 @@
+"""What a note saw: how much work lay uncommitted in each path when `write` saved it.
+
+The record stays under the git directory, so only the commit hooks and `status` can use it.
+"""
+
+import os
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from git_handoff import files
+from git_handoff.errors import HandoffError
+from git_handoff.gate.update import Update, update_in
+from git_handoff.gate.work import Work, WorkCounter, total_work
+from git_handoff.git.history import Commit, commits, excluding
+from git_handoff.git.refs import BRANCHES, current_branch
+from git_handoff.git.repo import Repo
+from git_handoff.project import Project
+
+_MOST_RECORDS = 20
+_MOST_COMMITS = 100
+_DAY = 24 * 60 * 60
+# A formatter may change these, and the note is still the one that `write` saved.
+_LAYOUT = b" \t\r\n*_-+|\\" + "\ufeff".encode()
+
+
+class Record(NamedTuple):
+    path: str
+    text: str  # the note's checksum
+    branch: str
+    head: str
+    time: int
+    lines: dict[str, int]  # see `by_checksum`
+
+
+def by_checksum(work: Mapping[str, int]) -> dict[str, int]:
+    """Work in a form to store: the name of an untracked file is nobody else's business."""
+    return {_checksum(path): lines for path, lines in work.items()}
+
+
+def by_path(stored: Mapping[str, int], work: Mapping[str, int]) -> Work:
+    """What was stored for the paths of this work."""
+    return +Work({path: stored.get(_checksum(path), 0) for path in work})
+
+
+def record_seen(project: Project, path: str, text: str, work: Mapping[str, int]) -> None:
+    """Remember the uncommitted work beside a handoff that was just saved. `text` is the whole file."""
+    import json
+
+    repo = project.repo
+    new = Record(
+        path, _text_checksum(text), current_branch(repo), repo.head, int(time.time()), by_checksum(work)
+    )
+    kept = [record._asdict() for record in (new, *_records(repo))][:_MOST_RECORDS]
+    with suppress(OSError, HandoffError):  # with no record, a note tells the commit that holds it
+        files.replace(_location(repo), json.dumps(kept).encode(), durable=False)
+
+
+def is_about_other_work(project: Project, path: str, work: Mapping[str, int]) -> bool:
+    """Whether an uncommitted note was written on another branch, or beside work that is all gone now."""
+    for record in _records(project.repo):
+        if record.path == path:
+            is_gone = bool(record.lines) and not by_path(record.lines, work)
+            return is_gone or record.branch != current_branch(project.repo)
+    return False
+
+
+def unseen_work(counter: WorkCounter, update: Update, commit: Commit, work: Work) -> Work | None:
+    """The part of a commit's work that its own note never saw. None when there is no record of that note."""
+    repo = counter.project.repo
+    checksum = _text_checksum(update.document.text)
+    record = next((record for record in _records(repo) if record.text == checksum), None)
+    if not record:
+        return None
+    unseen = work - by_path(record.lines, work)
+    has_moved = record.head not in commit.parents and repo.resolve(record.head)
+    if unseen and has_moved and record.branch == current_branch(repo):
+        # An amend or a soft reset folds in commits that were there when the note was written.
+        options = ("--numstat", f"--max-count={_MOST_COMMITS}")
+        folded = commits(repo, [record.head, *excluding(commit.parents)], options=options)
+        unseen -= total_work(counter.in_changes(older.changes) for older in folded)
+    return unseen
+
+
+def earlier_notes(counter: WorkCounter, parent: str, work: Work) -> Iterator[tuple[Update, Work]]:
+    """The notes of the last day on this branch that saw some of this work, each with the part it did not."""
+    repo = counter.project.repo
+    for record in _records(repo):
+        saw = by_path(record.lines, work)
+        if saw and time.time() - record.time < _DAY and _is_this_branch(repo, record):
+            update, used = _since_written(counter, parent, record)
+            if update:
+                yield update, work - (saw - used)
+
+
+def _is_this_branch(repo: Repo, record: Record) -> bool:
+    """People often start a branch only after writing, and then the note belongs to the new one."""
+    if record.branch == current_branch(repo):
+        return True
+    there = repo.text_or_nothing(f"{BRANCHES}{record.branch}:{record.path}")
+    return _text_checksum(there) != record.text
+
+
+def _since_written(counter: WorkCounter, parent: str, record: Record) -> tuple[Update | None, Work]:
+    """The note as it was committed, and all work committed since it was written."""
+    repo = counter.project.repo
+    before = excluding(filter(None, [repo.resolve(record.head)]))
+    options = ("--numstat", "--first-parent", f"--max-count={_MOST_COMMITS}")
+    update, used = None, Work()
+    for commit in commits(repo, [parent, *before], options=options):
+        if update and commit.time < record.time:
+            break  # a rebase has put older commits after `record.head`
+        used += counter.in_changes(commit.changes)
+        for change in commit.changes:
+            if (
+                change.path == record.path
+                and _text_checksum(repo.text_or_nothing(change.new_id)) == record.text
+            ):
+                update = update_in(counter.project, commit._replace(changes=[change]))
+    return update, used
+
+
+def _records(repo: Repo) -> list[Record]:
+    """Newest first."""
+    with suppress(OSError, ValueError, TypeError), open(_location(repo), "rb") as file:
+        import json  # a clone where `write` never ran does without it
+
+        stored: list[dict[str, Any]] = json.load(file)
+        return [Record(**fields) for fields in stored]
+    return []
+
+
+def _location(repo: Repo) -> str:
+    return os.path.join(repo.state_dir, "seen.json")
+
+
+def _checksum(path: str) -> str:
+    return f"{crc32(path.encode('utf-8', 'surrogateescape')):x}"
+
+
+def _text_checksum(text: str) -> str:
+    return f"{crc32(text.encode('utf-8', 'surrogateescape').translate(None, _LAYOUT)):x}"
