@@ -1,5 +1,6 @@
 """Handoffs and facts as flat entries, and which of them are open. Light enough for the commit hook."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -10,11 +11,9 @@ from git_handoff.notes.mentions import paths_in
 from git_handoff.notes.model import (
     BULLET,
     CODE,
-    COMMENT,
     CONVENTIONS,
     KINDS,
     LASTING_PARTS,
-    META,
     OTHER,
     PARAGRAPH,
     PART_OF_KIND,
@@ -24,6 +23,7 @@ from git_handoff.notes.model import (
     grouped,
 )
 from git_handoff.notes.placeholders import is_chore, says_none, says_nothing
+from git_handoff.notes.summary import REPLACED, date_of, introduces, standing_items
 from git_handoff.notes.words import first_release_id, identity, ids_in, item_id, tokens
 from git_handoff.text import shorten
 
@@ -34,6 +34,10 @@ HANDOFF, FACTS, TOPIC = "handoff", "facts", "topic"
 TAGGED_PARTS, SEEN_TAG = ("revisit", "deferred"), "seen-"
 
 _STATEMENT_PARTS = ("decisions", "dead_ends", "revisit", "should_know")
+_PROHIBITION = (
+    r"(?:^|[.;:—] |\*\*|\.` )(?:[Dd]o (?:not|NOT)|DO NOT|[Dd]on[’']t|Never|NEVER|never(?= [a-z]+\b(?<!ed))) "
+    r"(?!know|have|think|need|exist|ran )|不要|切勿|严禁|禁止|しないこと|하지 말|금지"
+)
 _LABEL_WORDS, _OPENING_CHARS = 6, 100
 
 
@@ -73,7 +77,8 @@ class Entry(NamedTuple):
     times: int = 1  # for an open item, how many notes say it
     old_id: str = ""  # the id that release 0.1.0 gave it, where that differs
     rank: str = ""  # that Note's place in history; sorts oldest first
-    date: str = ""  # that Note's date
+    date: str = ""  # of the dated heading above it, else of that Note
+    earlier: bool = False  # whether only an overwritten version or a reverted note says it
 
     @property
     def as_written(self) -> str:
@@ -92,21 +97,20 @@ class Problem(NamedTuple):
 def handoff_entries(handoff: Handoff) -> list[Entry]:
     entries = []
     opening, heading = "", ""
-    said = (item for item in handoff.items if item.kind not in (META, COMMENT))
-    for first, *nested in grouped(said, _belongs_to):
+    for first, *nested in grouped(standing_items(handoff), belongs_to):
         lead = text = " ".join(first.text.split())
-        introduces = _introduces(first)
+        is_lead_in = introduces(first)
         if nested:
             details = "; ".join(" ".join(item.text.split()) for item in nested)
-            text = f"{lead} {details}" if introduces else f"{lead}; {details}"
-        leads_list = introduces and not nested
+            text = f"{lead} {details}" if is_lead_in else f"{lead}; {details}"
+        leads_list = is_lead_in and not nested
         if first.kind != BULLET or first.heading != heading:
             is_opening = leads_list and first.kind == PARAGRAPH and first.part in LASTING_PARTS
             opening, heading = shorten(lead, _OPENING_CHARS) if is_opening else "", first.heading
         if says_nothing(text):
             continue
         # A bare label, such as "Blocked:", says too little to tell two items apart.
-        words = text if introduces else lead
+        words = text if is_lead_in else lead
         old_id = first_release_id(words)
         part = _lasting_part(first, text, leads_list=leads_list)
         if opening and first.kind == BULLET:
@@ -120,8 +124,9 @@ def handoff_entries(handoff: Handoff) -> list[Entry]:
             first.line,
             first.heading,
             paths=_paths(text),
-            ticked=bool(first.checked),
+            ticked=bool(first.checked) or (first.part == "done" and part != "done"),
             old_id="" if old_id == identifier else old_id,
+            date=date_of(first),
         )
         entries.append(entry)
     return entries
@@ -221,13 +226,20 @@ def _lasting_part(item: Item, text: str, *, leads_list: bool) -> str:
     """An item's part, or OTHER where it would be no thread or decision on its own."""
     if item.part in BOOKKEEPING:
         return item.part
-    if item.kind == CODE or leads_list:
+    if item.kind == CODE or leads_list or item.part == REPLACED:
         return OTHER
+    if item.part in (OTHER, "done") and is_warning(text):
+        return "should_know"
     if item.part in LASTING_PARTS and says_none(text):
         return OTHER
     if item.part in THREAD_PARTS and is_chore(text):
         return OTHER
     return item.part
+
+
+def is_warning(text: str) -> bool:
+    """Whether a sentence of an item forbids something. That holds wherever its author put it."""
+    return re.search(_PROHIBITION, text) is not None
 
 
 def spellings(path: str) -> list[str]:
@@ -246,7 +258,7 @@ def _paths(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, names)))
 
 
-def _belongs_to(first: Item, item: Item) -> bool:
+def belongs_to(first: Item, item: Item) -> bool:
     # A nested checkbox is a task of its own, which can be ticked alone.
     if item.part != first.part or item.checked is not None:
         return False
@@ -256,11 +268,7 @@ def _belongs_to(first: Item, item: Item) -> bool:
     is_statement = (
         first.kind == PARAGRAPH and first.part in _STATEMENT_PARTS and len(first.text.split()) > _LABEL_WORDS
     )
-    return is_statement and _introduces(first) and item.kind == BULLET and item.heading == first.heading
-
-
-def _introduces(item: Item) -> bool:
-    return item.text.rstrip().rstrip("*_").endswith(":")
+    return is_statement and introduces(first) and item.kind == BULLET and item.heading == first.heading
 
 
 class Statement(NamedTuple):

@@ -262,8 +262,9 @@ class _Scanner:
 
 
 def _is_bare_state(key: str, value: str) -> bool:
-    """Such as `status: draft`."""
-    return exact_part(key) == "summary" and value.strip().replace("-", "_").isidentifier()
+    """Such as `status: draft`, or `progress:` above some counters."""
+    state = value.strip().replace("-", "_")
+    return key == "progress" or (exact_part(key) == "summary" and state.isidentifier())
 
 
 def _stands_alone(line: str) -> bool:

@@ -52,6 +52,16 @@ HEADING = "heading"  # the reader makes sections of these, so a Handoff has no s
 LABEL_LEVEL = 7  # a label that serves as a heading ranks below every real one
 
 
+class Section(NamedTuple):
+    """A heading, or a label that serves as one, and the lines up to the next."""
+
+    heading: str
+    part: str
+    level: int  # 1 to 6, or LABEL_LEVEL
+    line: int
+    end: int
+
+
 class Item(NamedTuple):
     """One bullet, paragraph, table row, code block or fact. A nested bullet is an item of its own."""
 
@@ -65,16 +75,7 @@ class Item(NamedTuple):
     checked: bool | None = None  # None without a checkbox
     id: str = ""  # only a fact has an id and tags of its own
     tags: tuple[str, ...] = ()
-
-
-class Section(NamedTuple):
-    """A heading, or a label that serves as one, and the lines up to the next."""
-
-    heading: str
-    part: str
-    level: int  # 1 to 6, or LABEL_LEVEL
-    line: int
-    end: int
+    under: tuple[Section, ...] = ()  # the headings and labels that it stands under, outermost first
 
 
 class Handoff(NamedTuple):

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
-from git_handoff.notes.headings import exact_part, letters, part_of
+from git_handoff.notes.headings import exact_part, is_opening, letters, part_of
 from git_handoff.notes.markdown import read_headings, read_items
 from git_handoff.notes.markup import is_marked_done, split_label
 from git_handoff.notes.metadata import BRANCH, DATE, branch_name, date_in, fields_in
@@ -23,50 +23,10 @@ from git_handoff.notes.model import (
 from git_handoff.text import unix_newlines
 
 _NUMBERED = ("session", "handoff", "handover", "entry", "day")
-
-
-def _entry_starts(blocks: list[Item]) -> list[int]:
-    """The indexes of the headings that open log entries; empty when the file is one handoff."""
-    headings = {index: block for index, block in enumerate(blocks) if block.kind == HEADING}
-    by_level: dict[int, list[int]] = {}
-    titles = Counter(heading.text for heading in headings.values() if heading.depth == 1)
-    for index, heading in headings.items():
-        is_pasted = heading.depth == 1 and titles[heading.text] > 1 and "hando" in heading.text.lower()
-        if is_pasted or _names_an_entry(heading.text):
-            by_level.setdefault(heading.depth, []).append(index)
-    if not by_level:
-        return []
-    repeated = [level for level, found in by_level.items() if len(found) > 1]
-    level = min(repeated) if repeated else max(by_level)
-    entries = by_level[level]
-    named, title = set(entries), next(iter(headings))
-    others = [
-        index
-        for index, heading in headings.items()
-        if index not in named and heading.depth <= level and (index != title or heading.depth == level)
-    ]
-    parts = {index for index in others if part_of(headings[index].text) != OTHER}
-    if parts and min(parts) < entries[0]:
-        # A handoff that keeps a few dated sections among its parts is still one handoff.
-        if len(entries) <= max(len(others), 2) or any(headings[index].depth < level for index in parts):
-            return []
-    elif parts:
-        # Entries whose parts have headings of the entries' own level.
-        return entries if len(entries) > 1 or entries[0] == title else []
-    later = [index for index in others if index > entries[0]]
-    is_log = len(entries) > len(later) and (len(entries) > 1 or len(others) <= 2)
-    return sorted(entries + later) if is_log else []
-
-
-def _names_an_entry(heading: str) -> bool:
-    if date_in(heading) is not None:
-        return heading.lstrip("[(*")[:1].isdigit() or exact_part(heading) in (OTHER, "summary")
-    word, _, rest = heading.lower().partition(" ")
-    return word in _NUMBERED and rest.lstrip("#")[:1].isdigit()
-
-
 _LOG_WORDS = frozenset(("log", "journal", "history", "handoffs", "handovers", "sessions"))
 _MIXED = (OTHER, "summary")  # people put labelled lines of every part under these
+_NAMED_IN_PASSING = ("should_know", "decisions", "dead_ends", "next_steps")  # as in "**Caching gotcha:** ..."
+_LABEL_WORDS = 6
 
 
 def read_handoffs(text: str) -> list[Handoff]:
@@ -89,6 +49,12 @@ def read_handoffs(text: str) -> list[Handoff]:
             return [_Reader(blocks).read()]
         handoffs[0].items[:0] = [Item(block.text, block.line, block.end, OTHER, "", META) for block in above]
     return handoffs
+
+
+def read_entry(text: str, title: str) -> Handoff:
+    """One handoff that was cut out of its file, read as it was there. `title` is the title that it had."""
+    blocks = read_items(text.split("\n")) or [Item("", 1, 1, kind=META)]
+    return _Reader(blocks, is_entry=blocks[0].kind == HEADING and blocks[0].text == title).read()
 
 
 def split_log(text: str) -> list[tuple[int, str]]:
@@ -118,6 +84,66 @@ def newest_first(handoffs: list[Handoff], *, appended: bool = False) -> list[Han
 def is_log(handoffs: list[Handoff]) -> bool:
     """Whether these are entries. A lone entry has the log's introduction above its own lines."""
     return len(handoffs) > 1 or any(item.line < entry.line for entry in handoffs for item in entry.items[:1])
+
+
+def _entry_starts(blocks: list[Item]) -> list[int]:
+    """The indexes of the headings that open log entries; empty when the file is one handoff."""
+    headings = {index: block for index, block in enumerate(blocks) if block.kind == HEADING}
+    entries = _entry_headings(headings)
+    if not entries:
+        return []
+    level = min(headings[index].depth for index in entries)
+    named, title = set(entries), next(iter(headings))
+    others = [
+        index
+        for index, heading in headings.items()
+        if index not in named and heading.depth <= level and (index != title or heading.depth == level)
+    ]
+    parts = {index for index in others if _is_part(headings[index].text)}
+    if parts and min(parts) < entries[0]:
+        # A handoff that keeps a few dated sections among its parts is still one handoff.
+        if len(entries) <= max(len(others), 2) or any(headings[index].depth < level for index in parts):
+            return []
+    elif parts:
+        # Entries whose parts have headings of the entries' own level.
+        return entries if len(entries) > 1 or entries[0] == title else []
+    later = [index for index in others if index > entries[0]]
+    is_log = len(entries) > len(later) and (len(entries) > 1 or len(others) <= 2)
+    return sorted(entries + later) if is_log else []
+
+
+def _entry_headings(headings: dict[int, Item]) -> list[int]:
+    """The headings that name an entry, at the levels where entries stand side by side."""
+    titles = Counter(heading.text for heading in headings.values() if heading.depth == 1)
+    by_level: dict[int, list[int]] = {}
+    for index, heading in headings.items():
+        is_pasted = heading.depth == 1 and titles[heading.text] > 1 and "hando" in heading.text.lower()
+        if is_pasted or _names_an_entry(heading.text):
+            by_level.setdefault(heading.depth, []).append(index)
+    repeated = sorted(level for level, found in by_level.items() if len(found) > 1)
+    if not repeated:
+        return by_level[max(by_level)] if by_level else []
+    entries = by_level[repeated[0]]
+    # A long log may change the level of its entries part way. Dated sections inside an entry are no entries.
+    for level in repeated[1:]:
+        if by_level[level][1] < min(entries):
+            entries = entries + by_level[level]
+    return sorted(entries)
+
+
+def _names_an_entry(heading: str) -> bool:
+    if date_in(heading) is not None:
+        # "Done (2027-01-02)" is a part, and "Done (2027-01-02): the cart" is an entry.
+        has_subject = "): " in heading and exact_part(heading) == "done"
+        return heading.lstrip("[(*")[:1].isdigit() or has_subject or exact_part(heading) in _MIXED
+    word, _, rest = heading.lower().partition(" ")
+    is_titled = word == "session" and rest.startswith(("— ", "– ", "- "))
+    return is_titled or (word in _NUMBERED and rest.lstrip("#")[:1].isdigit())
+
+
+def _is_part(heading: str) -> bool:
+    """A long heading that merely mentions a part is the title of something else."""
+    return exact_part(heading) != OTHER or (part_of(heading) != OTHER and len(heading.split()) < _LABEL_WORDS)
 
 
 def _introduces(opening: Handoff, entry: Handoff) -> bool:
@@ -172,8 +198,19 @@ class _Reader:
     def _part(self, heading: str) -> str:
         """A subheading belongs to the part above it, unless it is the very name of another."""
         above = self.headings[-1].part if self.headings else OTHER
-        part = part_of(heading) if above in _MIXED else exact_part(heading)
-        return above if part == OTHER or (part == "summary" and above not in _MIXED) else part
+        if not self._is_mixed():
+            part = exact_part(heading)
+            return above if part in _MIXED else part
+        part = part_of(heading)
+        if above == "summary" and len(heading.split()) > 1 and part == OTHER:
+            return OTHER  # a summary is short, and its further sections are about something else
+        return above if part == OTHER else part
+
+    def _is_mixed(self) -> bool:
+        """Whether the heading that we are under leaves open what its text is."""
+        if not self.headings or self.headings[-1].part in _MIXED:
+            return True
+        return self.headings[-1].part == "next_steps" and is_opening(self.headings[-1].heading)
 
     def _item(self, block: Item, following: Item | None) -> None:
         text, kind = block.text, block.kind
@@ -190,10 +227,12 @@ class _Reader:
                 if (rest := self._take_label(block, following)) is None:
                     return
                 text = rest
-        around = self._around()
-        heading, part = around[:2] if around else ("", OTHER)
+        under = (*self.headings, *filter(None, (self.label, self.inline)))
+        heading, part = under[-1][:2] if under else ("", OTHER)
         checked = True if kind == BULLET and is_marked_done(text) else block.checked
-        self.items.append(Item(text, block.line, block.end, part, heading, kind, block.depth, checked))
+        self.items.append(
+            Item(text, block.line, block.end, part, heading, kind, block.depth, checked, under=under)
+        )
 
     def _around(self) -> Section | None:
         return self.inline or self.label or (self.headings[-1] if self.headings else None)
@@ -204,11 +243,10 @@ class _Reader:
         label, rest, bold = split_label(text)
         if not label:
             return text
-        above = self.headings[-1].part if self.headings else OTHER
         named = exact_part(label)
+        is_short = len(label.partition(" (")[0].split()) <= _LABEL_WORDS
         if not rest:
             leads = following and following.kind != HEADING and (block.kind != BULLET or following.depth)
-            is_short = len(label.split()) <= 6
             if named == OTHER and not (leads and is_short and (bold or part_of(label) != OTHER)):
                 return text
             section = self._section(label, self._part(label), LABEL_LEVEL, block)
@@ -217,7 +255,16 @@ class _Reader:
             else:
                 self.label = section
             return None
-        if named == OTHER or not (above == OTHER or bold) or (above not in _MIXED and named != "next_steps"):
+        if bold and block.kind == PARAGRAPH:
+            self.label = None
+            if named == OTHER and is_short and self._is_mixed() and part_of(label) in _NAMED_IN_PASSING:
+                named = part_of(label)
+        is_under_nothing = not self.headings or self.headings[-1].part == OTHER
+        if (
+            named == OTHER
+            or not (is_under_nothing or bold)
+            or not (self._is_mixed() or named == "next_steps")
+        ):
             return text
         self.inline, self.inline_kind = self._section(label, named, LABEL_LEVEL, block), block.kind
         self.label = self.label if block.kind == BULLET else None

@@ -1,16 +1,39 @@
-"""A handoff in one line: what happened, and what comes next."""
+"""What a handoff says now: its summary, its next steps, and which of its items are only history."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
-from git_handoff.notes.headings import BOOKKEEPING, exact_part, letters
+from git_handoff.notes.headings import BOOKKEEPING, exact_part, is_opening, letters, part_of, phrases
 from git_handoff.notes.markup import is_marked_done, plain, split_label, undecorated
 from git_handoff.notes.metadata import date_in, field_of
-from git_handoff.notes.model import BULLET, PARAGRAPH, ROW, Handoff, Item
+from git_handoff.notes.model import (
+    BULLET,
+    CODE,
+    COMMENT,
+    HEADING,
+    LABEL_LEVEL,
+    LASTING_PARTS,
+    META,
+    OTHER,
+    PARAGRAPH,
+    ROW,
+    THREAD_PARTS,
+    Handoff,
+    Item,
+    Section,
+)
 from git_handoff.notes.placeholders import says_nothing
 from git_handoff.notes.words import word_count
 
+REPLACED = "replaced"  # the part of an open item that a later "Update" in its handoff has overtaken
+
 # Lower is better. Every other part ranks 2, and so goes by its place in the file.
 _RANKS = {"summary": 0, "done": 1, "next_steps": 3}
+_PAST_WORDS = phrases("""previous, previously, prior, earlier, older, past, historical, history, archive,
+    archived, original, superseded, verlauf, historique, historial, histórico, история, 历史, 過去, 이전""")
+_UPDATE_WORDS = phrases("""update, updated, addendum, correction, postscript, nachtrag, mise à jour,
+    actualización, atualização, aggiornamento, обновление, 更新, 补充, 追記, 업데이트""")
 
 
 def summary_line(handoff: Handoff, new: Sequence[Item] = ()) -> str:
@@ -26,17 +49,141 @@ def summary_line(handoff: Handoff, new: Sequence[Item] = ()) -> str:
 
 
 def next_line(handoff: Handoff, new: Sequence[Item] = ()) -> str:
-    """The first open next step, a new one before an old one; else the first unticked box; else ""."""
-    steps = [item for item in (*new, *handoff.items) if item.part == "next_steps" and not item.checked]
-    # Prose above a list introduces it, and a nested bullet is a detail of its step.
-    steps.sort(key=lambda item: (not _is_under_steps(item), item.kind != BULLET, item.depth))
-    boxes = [item for item in handoff.items if item.checked is False and item.part != "deferred"]
-    return next(filter(None, (_line(handoff, item) for item in steps + boxes)), "")
+    """The first open next step, a new one before an old one; "" when there is none."""
+    new_lines = {item.line for item in new}
+    steps = sorted(next_steps(handoff), key=lambda step: step.line not in new_lines)
+    return next(filter(None, (_line(handoff, step) for step in steps)), "")
 
 
-def _is_under_steps(item: Item) -> bool:
-    """Headings such as "Queued" and "Start here" also hold what is for later, or no step at all."""
-    return "next step" in item.heading.lower() or "next action" in item.heading.lower()
+def next_steps(handoff: Handoff) -> list[Item]:
+    """The open steps that a handoff gives, without their details; else its unticked boxes."""
+    past = past_lines(handoff)
+    items = [item for item in standing_items(handoff) if item.line not in past and not item.checked]
+    steps = [item for item in items if item.part == "next_steps" and item.kind != CODE]
+    steps = [step for step in steps if not says_nothing(step.text)]
+    # "Start here" and "Queued" also hold what is for later, or no step at all.
+    steps = [step for step in steps if not is_opening(step.heading) and _is_named(step)] or steps
+    if any(step.kind in (BULLET, ROW, HEADING) for step in steps):
+        # Prose around a list introduces it or comments on it, unless it has a label such as "Next:".
+        steps = [step for step in steps if step.kind != PARAGRAPH or _is_labelled_step(step)]
+    steps = steps or [item for item in items if item.checked is False and item.part != "deferred"]
+    outermost = min((step.depth for step in steps), default=0)
+    return [step for step in steps if step.depth == outermost or step.checked is False]
+
+
+def _is_named(step: Item) -> bool:
+    """Whether some heading above a step names next steps outright."""
+    return any(
+        part_of(above.heading) == "next_steps" and not is_opening(above.heading) for above in step.under
+    )
+
+
+def _is_labelled_step(step: Item) -> bool:
+    return step.under[-1].line == step.line and not introduces(step)
+
+
+def introduces(item: Item) -> bool:
+    """Whether an item ends in a colon, and so leads into what follows."""
+    return item.text.rstrip().rstrip("*_").endswith((":", "："))
+
+
+def standing_items(handoff: Handoff) -> list[Item]:
+    """A handoff's items without metadata, and with the parts that they have once the whole is read."""
+    items = [item for item in handoff.items if item.kind not in (META, COMMENT)]
+    return _with_titled_tasks(_after_updates(items))
+
+
+def _after_updates(items: list[Item]) -> list[Item]:
+    """An "Update" that lists what remains replaces the steps above it, and the blockers if it names them."""
+    first = next((item for item in items if item.part == "next_steps"), None)
+    update = [item for item in items if first and item.line > first.line and is_update(item)]
+    steps = {item.line for item in update if item.part == "next_steps"}
+    in_list = False
+    for item in update:
+        if item.kind == PARAGRAPH and not item.depth:
+            last_sentence = re.split(r"\.\s", item.text)[-1]
+            in_list = introduces(item) and part_of(last_sentence) == "next_steps"
+        elif in_list:
+            steps.add(item.line)
+    if not steps:
+        return items
+    replaced = ["next_steps"]
+    if any("block" in item.text.lower() for item in update):
+        replaced.append("in_progress")
+    changed = []
+    for item in items:
+        if item.line in steps:
+            item = item._replace(part="next_steps")
+        elif item.line < update[0].line and item.part in replaced:
+            item = item._replace(part=REPLACED)
+        changed.append(item)
+    return changed
+
+
+def is_update(item: Item) -> bool:
+    """Whether an item stands under "Update", "Update: ..." or the like; "Update the docs" is a task."""
+    names = (letters(re.split(r"[:：(—–0-9]| - ", above.heading, maxsplit=1)[0]) for above in item.under)
+    return not _UPDATE_WORDS.isdisjoint(names)
+
+
+def _with_titled_tasks(items: list[Item]) -> list[Item]:
+    """Where a task has a heading and prose of its own, that heading is the task and the rest is detail."""
+    titled = {_task_title(item) for item in items if item.kind == PARAGRAPH or _is_under_label(item)}
+    titled.discard(None)
+    if not titled:
+        return items
+    found, last = [], None
+    for item in items:
+        title = _task_title(item)
+        if title and title in titled:
+            if title != last:
+                under = item.under[: item.under.index(title)]
+                task = Item(
+                    title.heading, title.line, title.line, title.part, under[-1].heading, HEADING, under=under
+                )
+                found.append(task._replace(checked=is_marked_done(title.heading) or None))
+            item, last = item._replace(part=OTHER, checked=item.checked or None), title
+        found.append(item)
+    return found
+
+
+def _task_title(item: Item) -> Section | None:
+    for outer, inner in pairwise(item.under):
+        holds_tasks = outer.part in (*THREAD_PARTS, "next_steps") and not is_opening(outer.heading)
+        if (
+            holds_tasks
+            and inner.part == outer.part
+            and inner.level < LABEL_LEVEL
+            and part_of(inner.heading) == OTHER
+        ):
+            return inner
+    return None
+
+
+def _is_under_label(item: Item) -> bool:
+    return bool(item.under) and item.under[-1].level == LABEL_LEVEL
+
+
+def date_of(item: Item) -> str:
+    """The day of the nearest dated heading above an item; "" when there is none."""
+    dates = filter(None, (date_in(above.heading) for above in reversed(item.under)))
+    return next(dates, "")[:10]
+
+
+def past_lines(handoff: Handoff) -> set[int]:
+    """The lines of the items that a file keeps from earlier sittings, under "History" or an older date."""
+    days = {
+        section.line: (date_in(section.heading) or "")[:10]
+        for section in handoff.sections
+        if section.part not in (*LASTING_PARTS, "next_steps")
+    }
+    newest = max(days.values(), default="")
+    past = {line for line, day in days.items() if day and day < newest}
+    for section in handoff.sections:
+        words = letters(section.heading).split()
+        if words and (words[0] in _PAST_WORDS or words[-1] in ("history", "superseded")):
+            past.add(section.line)
+    return {item.line for item in handoff.items if any(above.line in past for above in item.under)} | past
 
 
 def _said_in_headings(handoff: Handoff) -> list[Item]:
@@ -63,7 +210,11 @@ def _rank(item: Item) -> tuple[bool, int]:
 
 
 def _line(handoff: Handoff, item: Item) -> str:
-    if item.kind not in (BULLET, PARAGRAPH, ROW) or says_nothing(item.text) or item.text.startswith("~~"):
+    if (
+        item.kind not in (BULLET, PARAGRAPH, ROW, HEADING)
+        or says_nothing(item.text)
+        or item.text.startswith("~~")
+    ):
         return ""
     line = _without_stamp(undecorated(plain(item.text)))
     if not any(map(str.isalpha, line)) or line == "<details>":
