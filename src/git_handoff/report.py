@@ -13,9 +13,12 @@ from git_handoff.errors import explain
 from git_handoff.findings import Finding, Refused
 from git_handoff.secrets.masking import mask as mask
 from git_handoff.secrets.masking import mask_json as mask_json
+from git_handoff.spelling import runnable
 from git_handoff.text import printable
 
 RED, YELLOW, CYAN = "1;31", "1;33", "36"
+# Findings about the commit or the branch have no file, so the program's name stands in its place.
+_NO_PLACE = "handoff"
 
 
 def paint(text: str, colour: str, stream: TextIO) -> str:
@@ -26,7 +29,7 @@ def paint(text: str, colour: str, stream: TextIO) -> str:
 def say(*lines: str, stream: TextIO | None = None) -> None:
     """Print each as one line, whatever it holds."""
     for line in _safe_lines(lines):
-        print(line, file=stream or sys.stdout)
+        print(runnable(line) if line.startswith("help:") else line, file=stream or sys.stdout)
 
 
 def show(text: str, stream: TextIO | None = None) -> None:
@@ -59,10 +62,6 @@ def report_failure(error: Exception) -> int:
     return 2
 
 
-# Findings about the commit or the branch have no file, so the program's name stands in its place.
-_NO_PLACE = "handoff"
-
-
 def finding_lines(finding: Finding, stream: TextIO | None = None) -> list[str]:
     """`path:line: rule: message` and `help:`, in colour when `stream` is a terminal."""
     warns = finding.severity == "warning"
@@ -75,7 +74,11 @@ def finding_lines(finding: Finding, stream: TextIO | None = None) -> list[str]:
     place = f"{path}:{finding.line or 1}" if path else _NO_PLACE
     if warns:
         message += " (warning)"
-    return [f"{place}: {rule}: {message}", *(f"  {detail}" for detail in details), f"{label} {fix}"]
+    return [
+        f"{place}: {rule}: {message}",
+        *(f"  {runnable(detail)}" for detail in details),
+        f"{label} {runnable(fix)}",
+    ]
 
 
 def finding_json(finding: Finding) -> dict[str, object]:
@@ -84,8 +87,8 @@ def finding_json(finding: Finding) -> dict[str, object]:
         "severity": finding.severity,
         "path": finding.path or None,
         "line": (finding.line or 1) if finding.path else None,
-        "message": "\n".join((finding.message, *finding.details)),
-        "help": finding.help,
+        "message": "\n".join((finding.message, *map(runnable, finding.details))),
+        "help": runnable(finding.help),
     }
 
 
@@ -96,7 +99,8 @@ def print_findings(findings: Iterable[Finding], stream: TextIO | None = None) ->
 
 
 def print_notices(notices: Iterable[str], stream: TextIO | None = None) -> None:
-    say(*(f"{_NO_PLACE}: {notice}" for notice in notices), stream=stream)
+    for notice in _safe_lines(list(notices)):
+        print(f"{_NO_PLACE}: {runnable(notice)}", file=stream or sys.stdout)
 
 
 def print_refusal(refusal: Refused) -> None:

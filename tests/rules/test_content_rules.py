@@ -4,7 +4,7 @@ import pytest
 
 from git_handoff.findings import ERROR_RULES, WARNING_RULES
 from git_handoff.places import Places
-from git_handoff.rules.document import Document, Surroundings
+from git_handoff.rules.document import Context, Document
 from git_handoff.rules.registry import content_findings
 from git_handoff.settings import Settings
 from support import PROJECT, made_up_key
@@ -20,11 +20,11 @@ Reconnect now backs off exponentially in the client
 TREE = ("src", "src/app.py")
 
 
-def findings(text, old="", path="HANDOFF.md", earlier=(), work=(), **settings):
+def findings(text, old="", path="HANDOFF.md", earlier=(), subjects=(), **settings):
     chosen = Settings(**settings)
     documents = [Document(f"{index}.md", "handoff", text) for index, text in enumerate(earlier)]
-    surroundings = Surroundings(chosen, TREE.__contains__, lambda: documents, work)
-    return content_findings(Document(path, Places(chosen, has_log=True).role(path), text, old), surroundings)
+    context = Context(chosen, TREE.__contains__, lambda: documents, subjects.__contains__)
+    return content_findings(Document(path, Places(chosen, has_log=True).role(path), text, old), context)
 
 
 def rules(*arguments, **options):
@@ -105,9 +105,11 @@ def test_one_warning_is_given_three_times_at_most_unless_it_is_an_error():
     assert len(rules(text, rules={"no-reason": "error"})) == 5
 
 
-def test_a_path_that_holds_a_secret_is_not_shown():
-    (finding,) = findings(with_item("Done", f"Capped the retries in `src/{made_up_key()}.py`"))
-    assert made_up_key() not in str(finding)
+def test_a_path_that_holds_a_secret_is_not_shown(gated):
+    gated.stage("src/app.py", "")
+    gated.stage("HANDOFF.md", with_item("Done", f"Capped the retries in `src/{made_up_key()}.py`"))
+    said = gated.handoff("check", code=1).text
+    assert "dangling-path" in said and made_up_key() not in said
 
 
 def test_a_new_handoff_needs_a_next_step_and_the_state_of_git():
@@ -119,16 +121,16 @@ def test_a_new_handoff_needs_a_next_step_and_the_state_of_git():
     assert rules("# Übergabe\n## Arbeit\n- Die Wiederholung ist jetzt auf fünf begrenzt\n") == []
 
 
-def test_staged_work_that_the_working_tree_never_saw():
-    text = with_item("Working Tree", "`src/app.py` (30 lines)\n- `docs/` (9 lines in 2 files)")
-    assert rules(text, work=["src/app.py", "docs/a.md"]) == []
-    (finding,) = findings(text, work=["src/app.py", "src/b.py", "src/c.py"])
-    assert (finding.rule, finding.message) == (
-        "predates-work",
-        "written before the staged work in src/b.py and 1 other file",
-    )
-    assert rules(with_item("Working Tree", "Clean"), work=["src/b.py"]) == ["predates-work"]
-    assert rules(with_item("Working Tree", "Some edits to the parser"), work=["src/b.py"]) == []
+def test_what_a_note_takes_from_commit_messages_draws_no_finding(gated):
+    subjects = ["wip", "TODO", "Fix bugs", "Tidy the imports of src/old.py"]
+    for subject in subjects:
+        gated.work(lines=1)
+        gated.commit_unchecked(f"{subject}\n\nNext: finish the rest")
+    text = GOOD + "- finish the rest\n## Done\n" + "".join(f"- {subject}\n" for subject in subjects)
+    gated.stage("HANDOFF.md", text)
+    assert gated.json("check")["findings"] == []
+    gated.stage("HANDOFF.md", text + "- Various improvements\n")
+    assert [finding["rule"] for finding in gated.json("check")["findings"]] == ["vague"]
 
 
 def test_repeating_the_last_handoffs():

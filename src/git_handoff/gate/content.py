@@ -4,13 +4,17 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
 from git_handoff.findings import Finding, graded
-from git_handoff.gate.documents import fetched, latest_documents, load
+from git_handoff.gate.documents import LOOKBACK, fetched, latest_documents, load
 from git_handoff.gate.leaks import LeakScanner
 from git_handoff.git.changes import FileChange
+from git_handoff.git.history import commits
+from git_handoff.git.repo import Repo
 from git_handoff.git.snapshot import Snapshot
+from git_handoff.notes.message_lines import next_steps_in
+from git_handoff.notes.words import identity
 from git_handoff.places import HANDOFF, MEMORY
 from git_handoff.project import Project
-from git_handoff.rules.document import Document, Surroundings
+from git_handoff.rules.document import Context, Document
 from git_handoff.rules.registry import content_findings
 from git_handoff.text import UnreadableError, decode, salvage
 
@@ -27,11 +31,13 @@ class Checker:
         self.project = project
         self.scanner = LeakScanner(project, snapshot)
         self.baseline = self.scanner.baseline
-        self.surroundings = Surroundings(
+        tip = snapshot.commit if snapshot else parent
+        messages = cache(lambda: _subjects_and_steps(project.repo, tip))
+        self.context = Context(
             project.settings,
             exists=cache(snapshot.exists if snapshot else project.has_working_path),
             earlier=cache(lambda: latest_documents(project, parent, _EARLIER_HANDOFFS)),
-            work=work,
+            is_from_commit=lambda text: identity(text) in messages(),
         )
 
     def checked(self, changes: Iterable[FileChange]) -> list[FileChange]:
@@ -42,7 +48,7 @@ class Checker:
     def content(self, change: FileChange) -> list[Finding]:
         """Every rule but `secret` and `private-data`."""
         try:
-            return content_findings(load(self.project, change), self.surroundings)
+            return content_findings(load(self.project, change), self.context)
         except UnreadableError as error:
             return [_unreadable(change.path, error)]
 
@@ -53,7 +59,7 @@ class Checker:
         return self.scanner.in_change(change, commit, allowed)
 
     def whole(self, document: Document) -> list[Finding]:
-        return [*self.scanner.in_document(document), *content_findings(document, self.surroundings)]
+        return [*self.scanner.in_document(document), *content_findings(document, self.context)]
 
 
 def check_text(project: Project, path: str, text: str, old_text: str = "") -> list[Finding]:
@@ -74,6 +80,12 @@ def check_files(project: Project, files: Iterable[tuple[str, bytes]], old_text: 
             # Text that was not scanned is never passed, whatever the settings say of this rule.
             unscanned.append(_unreadable(path, error)._replace(severity="error"))
     return [*unscanned, *graded(findings, project.settings.rules)]
+
+
+def _subjects_and_steps(repo: Repo, tip: str) -> set[str]:
+    """The identities of what recent commits say, since `write` starts a note from that."""
+    recent = commits(repo, [tip], options=("--no-patch", f"--max-count={LOOKBACK}")) if tip else ()
+    return {identity(text) for commit in recent for text in (commit.subject, *next_steps_in(commit.message))}
 
 
 def _unreadable(path: str, error: UnreadableError) -> Finding:

@@ -1,4 +1,4 @@
-"""What a content rule is given."""
+"""What a content rule is given, and what it gives back."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -44,15 +44,32 @@ class Document:
     def is_log(self) -> bool:
         return is_log(self.handoffs)
 
+    def handoff_of(self, item: Item) -> Handoff:
+        started = [handoff for handoff in self.handoffs if handoff.line <= item.line]
+        return started[-1] if started else self.handoffs[0]
+
     def adds(self, span: Item | Handoff) -> bool:
         """Whether the change added a line to this item or log entry."""
         return not self.added.isdisjoint(range(span.line, span.end + 1))
 
 
-class Surroundings(NamedTuple):
-    """What rules may ask about the repository. The functions cost git calls, so ask last."""
+class Context(NamedTuple):
+    """All that rules may know of the repository. The functions cost git calls, so ask them last."""
 
     settings: Settings
-    exists: Callable[[str], bool]  # whether the tree being judged has this file or folder
-    earlier: Callable[[], Sequence[Document]]  # the handoffs changed last before this change, newest first
-    work: Sequence[str] = ()  # the paths of work staged with the change; empty at push and in CI
+    # Whether the tree being judged has this file or folder.
+    exists: Callable[[str], bool] = lambda path: True
+    # The handoffs changed last before this change, newest first.
+    earlier: Callable[[], Sequence[Document]] = list
+    # Whether a text is the subject or a `Next:` line of a recent commit, which its author cannot reword.
+    is_from_commit: Callable[[str], bool] = lambda text: False
+
+
+class Problem(NamedTuple):
+    line: int
+    message: str
+    help: str = ""  # in place of the rule's own
+    is_excused: bool = False  # only a warning, whatever the rule's level
+
+
+Surroundings = Context
