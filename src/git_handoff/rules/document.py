@@ -1,5 +1,6 @@
 """What a content rule is given, and what it gives back."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -45,8 +46,8 @@ class Document:
         return is_log(self.handoffs)
 
     def handoff_of(self, item: Item) -> Handoff:
-        started = [handoff for handoff in self.handoffs if handoff.line <= item.line]
-        return started[-1] if started else self.handoffs[0]
+        after = bisect_right(self.handoffs, item.line, key=lambda handoff: handoff.line)
+        return self.handoffs[max(after - 1, 0)]
 
     def adds(self, span: Item | Handoff) -> bool:
         """Whether the change added a line to this item or log entry."""
