@@ -1,86 +1,182 @@
-"""The five rules of freshness, as plainly as they can be put. This shares no code with the product."""
+"""The rules of freshness, as plainly as they can be put. This shares no code with the product.
+
+It leans on how the histories are made: every line of work is unique and stands in a `.py` file, and every
+sentence of a handoff holds a unique word that starts with "zq".
+"""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
-ALLOWANCE = 10
+ALLOWANCE, NOTE_AFTER = 10, 40
 NOTES = ".handoff/notes/"
+HAND_KEPT = ("HANDOFF.md", "HANDOVER.md")
+BOT = "dependabot[bot]"
 
 
 class Commit(NamedTuple):
+    parents: list[str]
     ancestors: frozenset[str]  # itself included
-    work: dict[str, int]
-    is_update: bool
-    listed: dict[str, int]  # what its Working Tree section calls uncommitted
-    is_waiver: bool
-    has_handoff: bool  # whether its tree holds any
+    time: int
+    author: str
+    message: str
+    lines: set[tuple[str, str]]  # the path and the signed text of each changed line of code
+    work: Counter  # those that are not exempt, by path
+    handoffs: dict[str, tuple[str, str]]  # the text before and after, of each that it changes
+    news: set[str]  # the sentences that make it a note
+    tree: list[str]  # the handoffs that it holds
+
+    @property
+    def is_noted(self):
+        named = re.findall(r"(?m)^ *Handoff-File: (.*)", self.message)
+        return bool(self.news) or any(path in self.tree for path in named)
+
+    @property
+    def is_waived(self):
+        return bool(re.search(r"\n *Handoff-Skip: ", self.message))
+
+    @property
+    def has_line(self):
+        return bool(re.search(r"(?m)^ *Next: (?!continue)", self.message))
 
 
-def is_stale(history: dict[str, Commit], tip: str, base: str) -> bool:
-    return uncovered_work(history, tip, base) > (ALLOWANCE if history[tip].has_handoff else 0)
+class Seen(NamedTuple):
+    """What lay uncommitted when `write` saved the note with this sentence."""
+
+    sentence: str
+    head: str
+    work: Counter
 
 
-def uncovered_work(history: dict[str, Commit], tip: str, base: str) -> int:
-    """`history` holds each commit after its parents."""
+def owed_at_push(history, tip, base):
+    """The lines that a refusal must count; none for a fresh tip."""
     own = history[tip].ancestors - history[base].ancestors
-    updates = {name for name in own if history[name].is_update}
-    covering = updates | {name for name in own if history[name].is_waiver}
-    covered = {ancestor for name in covering for ancestor in history[name].ancestors}
-    owed = {name: dict(history[name].work) for name in own - covered}
-    for update in _newest_updates(history, tip, own, covering) if history[tip].has_handoff else ():
-        left = dict(history[update].listed)
-        for name in history:
-            if name in history[tip].ancestors and update in history[name].ancestors:
-                work = owed.get(name, dict(history[name].work))
-                for path in work.keys() & left.keys():
-                    paid = min(work[path], left[path])
-                    work[path], left[path] = work[path] - paid, left[path] - paid
-    return sum(lines for work in owed.values() for lines in work.values())
+    unnoted = _lines(history, _not_covered(history, own, by_lines=False))
+    untold = _lines(history, _not_covered(history, own, by_lines=True))
+    if unnoted > NOTE_AFTER or not history[tip].tree:
+        return unnoted
+    return untold if untold > ALLOWANCE else 0
 
 
-def _newest_updates(history, tip, own, covering):
-    """Of the own updates, those that nothing later covers; with none, the last one written."""
-    superseded = {ancestor for name in covering for ancestor in history[name].ancestors - {name}}
-    newest = [name for name in history if name in own - superseded and history[name].is_update]
-    return (
-        newest[::-1]
-        or [name for name in history if name in history[tip].ancestors and history[name].is_update][-1:]
-    )
+def owed_at_commit(history, tip, base, records, *, on_base):
+    """The same for a commit about to be made, whose message has none of our trailers."""
+    commit = history[tip]
+    if not commit.work or commit.is_waived or commit.message.startswith("fixup! "):
+        return 0
+    if commit.news:
+        unseen = min(_unseen(history, commit, sentence, records) for sentence in commit.news)
+        is_unaware = unseen > max(ALLOWANCE, commit.work.total() - unseen)
+        return unseen if is_unaware and not commit.has_line else 0
+    if any(_uses_the_rest(history, commit, record) for record in records):
+        return 0
+    own = commit.ancestors - history[base].ancestors
+    if not commit.tree:
+        return _lines(history, _not_covered(history, own, by_lines=False))
+    untold = _not_covered(history, own, by_lines=True)
+    untold = {name for name in untold if not history[name].message.startswith("fixup! ")}
+    if on_base and _lines(history, untold) <= ALLOWANCE:
+        published = _not_covered(history, commit.ancestors, by_lines=True) - own
+        untold |= {name for name in published if history[name].author == commit.author}
+    return _lines(history, untold) if _lines(history, untold) > ALLOWANCE else 0
+
+
+def _not_covered(history, names, *, by_lines):
+    left = set(names)
+    for name in names:
+        commit = history[name]
+        if commit.is_noted or commit.is_waived or (by_lines and commit.has_line):
+            left -= commit.ancestors
+    return left
+
+
+def _lines(history, names):
+    return sum(history[name].work.total() for name in names)
+
+
+def _changed(history, names):
+    return Counter(path for name in names for path, _ in history[name].lines)
+
+
+def _unseen(history, commit, sentence, records):
+    for record in records:
+        if record.sentence == sentence:
+            folded = history[record.head].ancestors - commit.ancestors
+            return (commit.work - record.work - _changed(history, folded)).total()
+    return 0
+
+
+def _uses_the_rest(history, commit, record):
+    since = history[commit.parents[0]].ancestors - history[record.head].ancestors
+    if len(commit.parents) > 1 or not any(record.sentence in history[name].news for name in since):
+        return False
+    unseen = (commit.work - (record.work - _changed(history, since))).total()
+    return unseen <= min(ALLOWANCE, commit.work.total() - unseen)
+
+
+def sentences_in(*texts):
+    return set(re.findall(r"\bzq[a-z]+", "\n".join(texts)))
 
 
 def read_history(git, history, *tips):
     """Add the commits that `history` lacks, as `git` shows them."""
-    for line in git("rev-list", "--reverse", "--date-order", "--parents", *tips).splitlines():
-        name, *parents = line.split()
-        if name not in history:
-            history[name] = _read_commit(git, history, name, parents)
+    if not all(tip in history for tip in tips):
+        for name in git("rev-list", "--reverse", "--topo-order", *tips).split():
+            if name not in history:
+                history[name] = _read_commit(git, history, name)
 
 
-def _read_commit(git, history, name, parents):
-    message, _, counts = git("show", "--format=%B%x00", "--numstat", "--no-renames", name).partition("\0")
-    ancestors = frozenset({name}.union(*(history[parent].ancestors for parent in parents)))
-    changes = [line.split("\t") for line in counts.strip().splitlines()] if len(parents) < 2 else []
-    work = {path: int(added) + int(deleted) for added, deleted, path in changes if path.endswith(".py")}
-    if re.search(r"^This reverts commit|^\(cherry picked from commit", message, re.MULTILINE):
-        work = {}
-    # Every note in these histories has words of its own, so only the latest one, added again, is no news.
-    added = [path for lines, _, path in changes if path.startswith(NOTES) and lines != "0"]
-    if added and parents:
-        query = (
-            "-1",
-            "--format=",
-            "--name-only",
-            "--no-renames",
-            "--diff-filter=A",
-            "--full-history",
-            "--no-merges",
-        )
-        latest = git("log", *query, parents[0], "--", NOTES).split()[-1:]
-        added = [path for path in added if path not in latest]
-    text = git("show", f"{name}:{added[-1]}") if added else ""
-    listed = {
-        path: int(lines) for path, lines in re.findall(r"^- `(.+)` \((\d+) lines?\)", text, re.MULTILINE)
-    }
-    is_waiver = bool(re.search(r"\n *Handoff-Skip: ", message))
-    has_handoff = ".md" in git("ls-tree", "-r", "--name-only", name, NOTES)
-    return Commit(ancestors, work, bool(added), listed, is_waiver, has_handoff)
+def _read_commit(git, history, name):
+    shown = git("show", "--format=%P%x00%ct%x00%an%x00%B%x00", "-c", "-U99999", "--no-renames", name)
+    parents, time, author, message, patch = shown.split("\0")
+    parents = parents.split()
+    lines, handoffs = _read_patch(patch, max(len(parents), 1))
+    own = set(lines)
+    known = [old for old, _ in handoffs.values()]
+    for source in re.findall(r"\(cherry picked from commit (\w+)", message):
+        read_history(git, history, source)
+        own -= history[source].lines
+    for source in re.findall(r"This reverts commit (\w+)", message):
+        read_history(git, history, source)
+        own -= {(path, {"+": "-", "-": "+"}[line[0]] + line[1:]) for path, line in history[source].lines}
+        known += [old for old, _ in history[source].handoffs.values()]
+    before_latest, latest = _latest_handoff(history, parents[0]) if parents else ("", "")
+    news = sentences_in(*(new for _, new in handoffs.values() if new != before_latest))
+    return Commit(
+        parents=parents,
+        ancestors=frozenset({name}.union(*(history[parent].ancestors for parent in parents))),
+        time=int(time),
+        author=author,
+        message=message,
+        lines=lines,
+        work=Counter(path for path, _ in own if author != BOT),
+        handoffs=handoffs,
+        news=news - sentences_in(latest, *known),
+        tree=[path for path in git("ls-tree", "-r", "--name-only", name).split() if _is_handoff(path)],
+    )
+
+
+def _read_patch(patch, sides):
+    """A merge has a column of signs for each parent, and only what is new to all of them is its own."""
+    lines, handoffs = set(), {}
+    for file in re.split(r"(?m)^diff --(?:git|combined) ", patch)[1:]:
+        path = file.partition("\n")[0].split()[-1].removeprefix("b/")
+        rows = [(row[:sides], row[sides:]) for row in file.partition("\n@@")[2].splitlines()[1:]]
+        if path.endswith(".py"):
+            lines |= {(path, signs[0] + text) for signs, text in rows if signs in ("+" * sides, "-")}
+        elif _is_handoff(path):
+            old = "\n".join(text for signs, text in rows if signs != "+" * sides)
+            handoffs[path] = old, "\n".join(text for signs, text in rows if "-" not in signs)
+    return lines, handoffs
+
+
+def _latest_handoff(history, tip):
+    commits = [history[name] for name in history[tip].ancestors]
+    for commit in sorted(commits, key=lambda commit: (commit.time, len(commit.ancestors)), reverse=True):
+        written = [path for path, (_, new) in commit.handoffs.items() if new]
+        if written:
+            return commit.handoffs[max(written)]
+    return "", ""
+
+
+def _is_handoff(path):
+    return path in HAND_KEPT or (path.startswith(NOTES) and path.endswith(".md"))

@@ -60,7 +60,7 @@ def handoff_commits(project: Project, tip: str) -> Iterator[Commit]:
         return
     # Several rules ask, so one walk serves them all, and goes only as far as any of them reads.
     if (walk := project.repo.walks.get((tip, project.places))) is None:
-        options = (*EVERY_COMMIT, f"--max-count={LOOKBACK}")
+        options = (*EVERY_COMMIT, "-c", f"--max-count={LOOKBACK}")
         walk = [], commits(project.repo, [tip], project.places.handoff_pathspecs(), options)
         project.repo.walks[tip, project.places] = walk
     seen, unread = walk
