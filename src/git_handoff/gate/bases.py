@@ -35,15 +35,18 @@ def find_bases(project: Project, branch: str | None = None, also: Iterable[str] 
     return defaults[:1]
 
 
-def is_base_branch(project: Project, bases: Sequence[Ref] | None = None) -> bool:
-    """Whether the current branch is one that others start from. `bases` saves asking git for them."""
-    branch = current_branch(project.repo)
-    if branch in (*SHARED_BRANCHES, "trunk") or globs.matcher(project.settings.base)(branch):
+def is_base_branch(project: Project, bases: Sequence[Ref] | None = None, branch: str | None = None) -> bool:
+    """Whether others start from a branch, by default the current one. `bases` saves asking git for them."""
+    if branch is None:
+        branch = current_branch(project.repo)
+    named = [name.removeprefix(BRANCHES).removeprefix("origin/") for name in project.settings.base]
+    if branch in (*SHARED_BRANCHES, "trunk") or globs.matcher(named)(branch):
         return True
-    remote = (
-        base for base in (find_bases(project) if bases is None else bases) if base.name.startswith(REMOTES)
+    if bases is None:
+        bases = find_bases(project)
+    return any(
+        base.name.startswith(REMOTES) and base.short_name.partition("/")[2] == branch for base in bases
     )
-    return any(base.short_name.partition("/")[2] == branch for base in remote)
 
 
 def _is_id(name: str) -> bool:

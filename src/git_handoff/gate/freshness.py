@@ -4,7 +4,7 @@ A commit is told by a note, a `Next:` line or a waiver, and that covers its ance
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from git_handoff.gate.update import update_in
@@ -27,6 +27,7 @@ class Tip(NamedTuple):
     bases: Callable[[], Sequence[str]]  # a function, since a commit with a note needs none
     pending: Commit | None = None
     rules_from: Snapshot | None = None  # in CI, the base: a branch cannot exempt its own files
+    merged: Collection[str] = ()  # commits that were judged as pull requests, and are no work again
 
 
 class Stretch(NamedTuple):
@@ -64,12 +65,12 @@ def judge_freshness(project: Project, tip: Tip) -> Freshness:
 def _measure(project: Project, tip: Tip, stretch: Stretch) -> Freshness:
     settings = project.settings
     counter = WorkCounter(project, tip.rules_from or tip.snapshot)
-    work = counter.in_history(stretch.commits)
+    work = counter.in_history([commit for commit in stretch.commits if commit.id not in tip.merged])
     unnoted = total_work(work.values())
     asked = after_last_line(project, stretch.commits)
     if tip.pending:
         asked = [commit for commit in asked if not is_to_be_squashed(commit)]
-    untold = total_work(work[commit.id] for commit in asked)
+    untold = total_work(work[commit.id] for commit in asked if commit.id in work)
     trees = filter(None, (tip.snapshot, tip.rules_from))
     return Freshness(
         untold=untold,
