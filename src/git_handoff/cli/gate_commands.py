@@ -1,45 +1,49 @@
 """`handoff check` and `handoff verify`."""
 
+import os
 import sys
 from typing import NoReturn
 
 import click
 
 from git_handoff import ci_report
-from git_handoff.cli.options import from_root, print_json
+from git_handoff.cli.options import from_root
 from git_handoff.files import read_bytes
 from git_handoff.findings import has_errors
-from git_handoff.gate.commit import judge_commit, staged_tip
+from git_handoff.gate.commit import judge_commit, pending_commit
 from git_handoff.gate.content import check_files
 from git_handoff.gate.verdict import Verdict, verdict
-from git_handoff.gate.verify import verify
+from git_handoff.gate.verify import Verification, verify_range
 from git_handoff.git.repo import Repo
 from git_handoff.project import open_project
-from git_handoff.report import finding_json, print_findings, print_notices
+from git_handoff.report import finding_json, print_findings, print_json, print_notices, say
 from git_handoff.text import counted
 
 format_option = click.option(
     "--format",
     "output_format",
-    type=click.Choice(["text", "json", "github"]),
+    type=click.Choice(["text", "json", "github", "gitlab"]),
     default="text",
-    help="Output format; github gives annotations.",
+    help="Output format; github gives annotations, and gitlab a Code Quality report.",
 )
 
 
-def finish(verdict: Verdict, output_format: str, passed: str = "ok") -> NoReturn:
-    findings, notices = verdict
+def finish(result: Verdict, output_format: str, passed: str = "ok") -> NoReturn:
+    findings, notices = result
     ok = not has_errors(findings)
     if output_format == "json":
         print_json({"ok": ok, "findings": [finding_json(finding) for finding in findings]})
         print_notices(notices, sys.stderr)
     elif output_format == "github":
-        for line in (*map(ci_report.notice, notices), *map(ci_report.annotation, findings)):
-            print(line)
+        say(*ci_report.annotations(findings, notices))
     else:
-        print_notices(notices)
-        print_findings(findings)
-        print_notices([passed] if ok else [])
+        # A GitLab job sends the report to a file, and its log still has to say what is wrong.
+        stream = sys.stderr if output_format == "gitlab" else sys.stdout
+        print_notices(notices, stream)
+        print_findings(findings, stream)
+        print_notices([passed] if ok else [], stream)
+        if output_format == "gitlab":
+            print_json(ci_report.code_quality(findings))
     sys.exit(0 if ok else 1)
 
 
@@ -63,9 +67,9 @@ def check_command(files: tuple[str, ...], output_format: str) -> None:
             )
             finish(verdict(project, findings), output_format, f"ok ({counted(len(files), 'file')})")
     with Repo() as repo:
-        project, tip = staged_tip(repo)
-        is_empty = not (tip.pending and tip.pending.changes)
-        finish(judge_commit(project, tip), output_format, "ok (nothing is staged)" if is_empty else "ok")
+        pending = pending_commit(repo)
+        passed = "ok" if pending.changes else "ok (nothing is staged)"
+        finish(judge_commit(pending, retry="git commit"), output_format, passed)
 
 
 @click.command()
@@ -83,4 +87,14 @@ def verify_command(base: str | None, head: str | None, output_format: str) -> No
       handoff verify --base origin/main --format github
     """
     with Repo() as repo:
-        finish(verify(repo, base, head), output_format)
+        verification = verify_range(repo, base, head)
+        if location := os.environ.get("GITHUB_STEP_SUMMARY"):
+            _write_summary(location, verification)
+        finish(verification.verdict, output_format)
+
+
+def _write_summary(location: str, verification: Verification) -> None:
+    result = verification.verdict
+    description = ""
+    with open(location, "a", encoding="utf-8") as file:
+        file.write(ci_report.job_summary(result.findings, result.notices, description))

@@ -1,17 +1,18 @@
 """The gate at push: each pushed ref is a tip."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from git_handoff.gate.bases import find_bases
-from git_handoff.gate.content import Checker
-from git_handoff.gate.ranges import Range, freshness_findings, net_change, published_secrets, waivers
+from git_handoff.gate.ranges import Range, is_base_branch, judge_range, leak_findings
 from git_handoff.gate.verdict import Verdict, verdict
-from git_handoff.git.history import contains, excluding
-from git_handoff.git.refs import BRANCHES, REMOTES, TAGS, current_branch, full_name, matching_refs
+from git_handoff.git.history import contains, newest_tips
+from git_handoff.git.refs import BRANCHES, REMOTES, TAGS, Ref, current_branch, full_name, matching_refs
 from git_handoff.git.repo import Repo
 from git_handoff.git.snapshot import Snapshot
-from git_handoff.project import project_at
+from git_handoff.places import BASELINE_FILE
+from git_handoff.project import Project, project_at
 
 
 class PushedRef(NamedTuple):
@@ -25,40 +26,77 @@ class PushedRef(NamedTuple):
 
 def judge_push(repo: Repo, remote: str, refs: Sequence[PushedRef], *, needs_settings: bool) -> Verdict:
     """With `needs_settings`, a tip that has no settings file is only scanned for secrets."""
-    known = list({ref.id for ref in matching_refs(repo, [f"{REMOTES}{remote}/"])})
-    # A tag on a branch that goes with it brings nothing new, just as if the branch had gone first.
-    branches = [
-        ref.local_id for ref in refs if ref.remote_ref.startswith(BRANCHES) and ref.local_id.strip("0")
-    ]
-    verdicts = [
-        _judge_ref(repo, ref, known + branches * ref.remote_ref.startswith(TAGS), needs_settings)
-        for ref in refs
-    ]
+    push = _Push(repo, remote, needs_settings)
+    # A deletion has no commit, and neither has a tag of a tree.
+    tips = {ref: repo.resolve(ref.local_id) for ref in refs if not ref.remote_ref.startswith("refs/notes/")}
+    tags = {tip: ref for ref, tip in tips.items() if tip and ref.remote_ref.startswith(TAGS)}
+    branches = {ref: tip for ref, tip in tips.items() if tip and not ref.remote_ref.startswith(TAGS)}
+
+    verdicts = [push.judge(ref, tip) for ref, tip in branches.items()]
+    # A tag below another ref that goes with it brings nothing new, just as if that ref had gone first.
+    earlier: list[str] = []
+    for tip in newest_tips(repo, list(tags), [*push.known, *branches.values()]):
+        verdicts.append(push.judge(tags[tip], tip, earlier))
+        earlier.append(tip)
     findings = dict.fromkeys(finding for result in verdicts for finding in result.findings)
     notices = dict.fromkeys(notice for result in verdicts for notice in result.notices)
     return Verdict(list(findings), list(notices))
 
 
-def _judge_ref(repo: Repo, ref: PushedRef, known: list[str], needs_settings: bool) -> Verdict:
-    # A deletion has no commit, and neither has a tag of a tree. The remote's commit may be unknown here.
-    tip, before = repo.resolve(ref.local_id), ref.remote_id and repo.resolve(ref.remote_id)
-    if (
-        not tip
-        or ref.remote_ref.startswith("refs/notes/")
-        or contains(repo, [before] if before else known, tip)
-    ):
-        return Verdict([])
-    snapshot = Snapshot(repo, tip)
-    project = project_at(snapshot)
-    published = [tip, *excluding([*known, *filter(None, [before])])]
-    findings = published_secrets(Checker(project, snapshot, ""), published, tip)
-    if needs_settings and not project.settings.source:
-        return verdict(project, findings)
-    local = ref.local_ref if ref.local_ref.startswith("refs/") else full_name(repo, ref.local_ref)
-    branch = local.removeprefix(BRANCHES) if local.startswith(BRANCHES) else ""
-    bases = [base.id for base in find_bases(project, local if branch else ref.remote_ref)]
-    own = Range(tip, bases, branch or ref.local_ref, "" if branch == current_branch(repo) else branch)
-    checker, changes = net_change(project, own)
-    findings += checker.contents(changes)
-    findings += freshness_findings(project, own)
-    return verdict(project, findings, waivers(project, own))
+class _Push:
+    """What the refs of one push have in common."""
+
+    def __init__(self, repo: Repo, remote: str, needs_settings: bool) -> None:
+        self.repo = repo
+        self.remote = remote
+        self.needs_settings = needs_settings
+        self.known = list({ref.id for ref in matching_refs(repo, [f"{REMOTES}{remote}/"])})
+        self.scanned: dict[str, list[str]] = defaultdict(list)  # tips, by what decided their scan
+
+    def judge(self, ref: PushedRef, tip: str, more_bases: Sequence[str] = ()) -> Verdict:
+        repo = self.repo
+        before = ref.remote_id and repo.resolve(ref.remote_id)  # the remote's commit may be unknown here
+        if contains(repo, [before] if before else self.known, tip):
+            return Verdict([])
+        snapshot = Snapshot(repo, tip)
+        project = project_at(snapshot)
+        local = ref.local_ref if ref.local_ref.startswith("refs/") else full_name(repo, ref.local_ref)
+        branch = local.removeprefix(BRANCHES) if local.startswith(BRANCHES) else ""
+        bases = find_bases(project, local if branch else ref.remote_ref)
+        is_on_base = _is_base_ref(project, ref.remote_ref, bases)
+
+        scanned = self.scanned[repr((project.settings, project.places.layout, snapshot.blob(BASELINE_FILE)))]
+        is_topic = not is_on_base and not ref.remote_ref.startswith(TAGS)
+        published = [*self.known, *scanned, *self._upstream(bases, is_topic)]
+        if before:
+            published.append(before)
+        scanned.append(tip)
+        if self.needs_settings and not project.settings.source:
+            leaks = leak_findings(project, tip, published)
+            return verdict(project, [finding for finding in leaks if finding.rule == "secret"])
+        own = Range(
+            tip,
+            bases=[*(base.id for base in bases), *more_bases],
+            name=branch or ref.local_ref,
+            switch_to="" if branch == current_branch(repo) else branch,
+            is_on_base=is_on_base,
+        )
+        return judge_range(project, own, published)
+
+    def _upstream(self, bases: Sequence[Ref], is_topic: bool) -> list[str]:
+        """The base branches of the project that the remote is a fork of. Nobody can rewrite those.
+
+        `origin` counts only for a topic branch: a base or a tag that goes elsewhere may be going public.
+        """
+        upstream = [base.id for base in bases if base.name.startswith(f"{REMOTES}upstream/")]
+        if upstream or self.remote == "upstream" or not is_topic:
+            return upstream
+        return [base.id for base in bases if base.name.startswith(f"{REMOTES}origin/")]
+
+
+def _is_base_ref(project: Project, name: str, bases: Sequence[Ref]) -> bool:
+    """By its name, or because it is some remote's default branch."""
+    branch = name.removeprefix(BRANCHES)
+    return is_base_branch(project, branch) or any(
+        base.short_name.partition("/")[2] == branch for base in bases
+    )

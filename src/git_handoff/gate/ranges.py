@@ -1,22 +1,23 @@
-"""The gate on finished commits, as push and CI both run it."""
+"""The gate on finished commits. Push and CI each find a range, and `judge_range` gives both the verdict."""
 
+import re
 from collections.abc import Sequence
-from contextlib import suppress
-from itertools import tee
 from typing import NamedTuple
 
+from git_handoff import globs
 from git_handoff.findings import Finding
+from git_handoff.gate.bases import SHARED_BRANCHES
 from git_handoff.gate.content import Checker
-from git_handoff.gate.documents import fetched, load
-from git_handoff.gate.freshness import Tip, judge_freshness, waiver_in
-from git_handoff.gate.refusal import range_refusal
-from git_handoff.git.changes import FileChange, diff, empty_tree
-from git_handoff.git.history import EVERY_COMMIT, commits, excluding, fork_point
+from git_handoff.gate.freshness import Tip, judge_freshness
+from git_handoff.gate.leaks import LeakScanner
+from git_handoff.gate.refusal import exempt_notices, range_refusal
+from git_handoff.gate.verdict import Verdict, verdict
+from git_handoff.git.changes import diff, empty_tree
+from git_handoff.git.history import EVERY_COMMIT, Commit, commits, excluding, fork_point, is_forge_merge
 from git_handoff.git.snapshot import Snapshot
-from git_handoff.notes.message_lines import WAIVER_KEY
+from git_handoff.notes.message_lines import waiver_in
 from git_handoff.project import Project
-from git_handoff.secrets.scan import scan
-from git_handoff.text import UnreadableError
+from git_handoff.text import counted
 
 
 class Range(NamedTuple):
@@ -26,66 +27,87 @@ class Range(NamedTuple):
     bases: Sequence[str]
     name: str  # what users call the tip
     switch_to: str = ""  # its branch, when a fix has to check that out first
+    is_published: bool = False  # whether a fix has to leave the commits as they are
+    is_on_base: bool = False  # whether the tip is that of a base branch, where a forge merges pull requests
+    is_merged: bool = False  # whether the forge says that all of it came from pull requests
 
     @property
     def revisions(self) -> list[str]:
         return [self.tip, *excluding(self.bases)]
 
 
-def freshness_findings(project: Project, own: Range) -> list[Finding]:
-    freshness = judge_freshness(project, Tip(Snapshot(project.repo, own.tip), lambda: own.bases))
-    return range_refusal(project, freshness, own.name, own.switch_to) if freshness.rule else []
+class Authority(NamedTuple):
+    """A tree whose settings and attributes decide freshness in place of the tip's own."""
+
+    project: Project
+    snapshot: Snapshot
 
 
-def net_change(project: Project, own: Range) -> tuple[Checker, list[FileChange]]:
-    """The handoff and memory files that differ from where the range left its bases, and their checker."""
+def judge_range(
+    project: Project, own: Range, published: Sequence[str], authority: Authority | None = None
+) -> Verdict:
+    """`published` are the commits that are public already. All others of the tip are scanned for leaks."""
+    snapshot = Snapshot(project.repo, own.tip)
+    gated, tree = authority or (project, None)
+    history = list(commits(project.repo, own.revisions, options=("--no-patch", "--topo-order")))
+    merged = _merged_by_a_forge(own, history)
+
+    findings = leak_findings(project, own.tip, published)
+    if len(merged) < len(history):
+        findings += content_findings(project, own)
+    tip = Tip(snapshot, lambda: [*own.bases, *merged], rules_from=tree)
+    freshness = judge_freshness(gated, tip)
+    findings += range_refusal(gated, freshness, own.name, own.switch_to, is_published=own.is_published)
+
+    waivers = {commit.id[:10]: waiver_in(commit.message) for commit in history}
+    notices = [f"waived in {commit}: {reason}" for commit, reason in waivers.items() if reason]
+    if merged:
+        notices.append(f"left out as exempt: {counted(len(merged), 'commit')} merged from a pull request")
+    return verdict(project, findings, notices + exempt_notices(freshness))
+
+
+def leak_findings(project: Project, tip: str, published: Sequence[str]) -> list[Finding]:
+    """What any new commit adds to a scanned file or says in a line, even if a later one removes it."""
+    revisions = [tip, *excluding(published)]
+    history = commits(project.repo, revisions, project.places.scanned_pathspecs(), (*EVERY_COMMIT, "-c"))
+    return LeakScanner(project, Snapshot(project.repo, tip)).in_commits(history)
+
+
+def content_findings(project: Project, own: Range) -> list[Finding]:
+    """The other content rules judge only how the files differ from where the range left its bases."""
     repo = project.repo
     start = fork_point(repo, own.tip, own.bases)
     checker = Checker(project, Snapshot(repo, own.tip), start)
     changes = diff(repo, start or empty_tree(repo), own.tip, pathspecs=project.places.checked_pathspecs())
-    # With several bases there is still one fork point, so the others' files look new.
-    bases = [Snapshot(repo, base) for base in own.bases] if len(set(own.bases)) > 1 else []
-    return checker, [
-        change
-        for change in checker.checked(changes)
-        if all(base.blob(change.path) != change.new_id for base in bases)
-    ]
+    changes = checker.checked(changes)
+    if len(set(own.bases)) > 1:
+        # There is still one fork point, so the files of the other bases look new.
+        bases = [Snapshot(repo, base) for base in own.bases]
+        changes = [
+            change for change in changes if all(base.blob(change.path) != change.new_id for base in bases)
+        ]
+    return checker.contents(changes)
 
 
-def published_secrets(checker: Checker, revisions: Sequence[str], tip: str) -> list[Finding]:
-    """Secrets that any of these commits adds, even one that a later commit removes."""
-    project = checker.project
-    history = commits(project.repo, revisions, project.places.checked_pathspecs(), ("--full-history", "-c"))
-    # No list is made first, so that git goes on with the log while we scan.
-    written = ((commit.id, change) for commit in history for change in checker.checked(commit.changes))
-    changes, ahead = tee(written)
-    leaking, paths = [], set()
-    for (commit, _), change in zip(changes, fetched(project, (change for _, change in ahead)), strict=True):
-        paths.add(change.path)
-        if checker.secrets(change, commit=commit):
-            leaking.append((commit, change))
-    if not leaking:
-        return []
-    allowed = _allowed_at(checker, Snapshot(project.repo, tip), paths)
-    return [finding for commit, change in leaking for finding in checker.secrets(change, allowed, commit)]
+def is_base_branch(project: Project, branch: str) -> bool:
+    named = [name.removeprefix("origin/") for name in project.settings.base]
+    return bool(branch) and globs.matcher([*SHARED_BRANCHES, *named])(branch)
 
 
-def waivers(project: Project, own: Range) -> list[str]:
-    options = (*EVERY_COMMIT, "--regexp-ignore-case", f"--grep={WAIVER_KEY}:")
-    found = commits(project.repo, own.revisions, project.places.handoff_pathspecs(), options)
-    return [
-        f"waived in {commit.id[:10]}: {reason}" for commit in found if (reason := waiver_in(commit.message))
-    ]
-
-
-def _allowed_at(checker: Checker, snapshot: Snapshot, paths: set[str]) -> set[str]:
-    """The values that a pragma at the tip allows, so that a false alarm needs no rewritten history."""
-    allowed = set()
-    for path in paths:
-        if blob := snapshot.blob(path):
-            with suppress(UnreadableError):
-                text = load(checker.project, FileChange(path, path, "", blob, "100644")).text
-                allowed |= {
-                    leak.fingerprint for leak in scan(text, baseline=checker.baseline) if leak.allowed
-                }
-    return allowed
+def _merged_by_a_forge(own: Range, history: Sequence[Commit]) -> set[str]:
+    """The commits that were judged as pull requests. In `history`, each comes before its parents."""
+    if own.is_merged:
+        return {commit.id for commit in history}
+    merged = set()
+    pushed = {own.tip}
+    for commit in history:
+        # On other branches a forge also commits suggestions and updates, and only a number marks a squash.
+        may_be_merged = own.is_on_base or re.search(r"\(#\d+\)$", commit.subject)
+        if commit.id not in pushed:
+            merged.add(commit.id)
+        elif may_be_merged and is_forge_merge(commit):
+            merged.add(commit.id)
+            pushed.update(commit.parents[:1])
+        else:
+            pushed.update(commit.parents)
+    return merged

@@ -80,11 +80,15 @@ def _summary_and_next(update: Update, baseline: bytes | None) -> tuple[str, str]
 
 
 def _harmless(text: str, baseline: bytes | None) -> str:
-    text = " ".join(_masked(text, baseline).split())
+    return printable(defused(" ".join(_masked(text, baseline).split())))
+
+
+def defused(text: str) -> str:
+    """The same words, spelled so that no forge closes an issue or skips a pipeline over them."""
     for sign, pattern, spelling in _FORGE_COMMANDS:
         if sign in text:  # compiling them all would slow every commit
             text = re.sub(pattern, spelling, text)
-    return printable(text)
+    return text
 
 
 def _masked(text: str, baseline: bytes | None) -> str:

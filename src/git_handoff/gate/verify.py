@@ -1,46 +1,50 @@
-"""The gate in CI: find the range, and never pass by having looked at nothing."""
+"""The gate in CI: find the range and whose settings apply, and never pass by having looked at nothing."""
 
-import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from shlex import quote
+from typing import NamedTuple
 
-from git_handoff import globs
-from git_handoff.ci_report import job_summary
 from git_handoff.errors import HandoffError
 from git_handoff.findings import Finding
-from git_handoff.gate.bases import SHARED_BRANCHES, find_bases
-from git_handoff.gate.ci_events import Event, current_event, is_ci_event
-from git_handoff.gate.commit import judge_commit, staged_tip
+from git_handoff.gate.bases import find_bases
+from git_handoff.gate.ci_events import Event, current_event, is_ci_event, is_said_to_be_merged
+from git_handoff.gate.commit import judge_commit, pending_commit
 from git_handoff.gate.content import Checker
-from git_handoff.gate.documents import handoff_documents
-from git_handoff.gate.freshness import Tip
-from git_handoff.gate.ranges import Range, freshness_findings, net_change, published_secrets, waivers
-from git_handoff.gate.refusal import quoted
+from git_handoff.gate.leaks import LeakScanner
+from git_handoff.gate.ranges import (
+    Authority,
+    Range,
+    content_findings,
+    is_base_branch,
+    judge_range,
+    leak_findings,
+)
 from git_handoff.gate.verdict import Verdict, verdict
 from git_handoff.git.changes import diff, empty_tree
 from git_handoff.git.history import commit_ids, contains, fork_point
 from git_handoff.git.refs import BRANCHES, REMOTES, Ref, current_branch, full_name, matching_refs
 from git_handoff.git.repo import Repo
 from git_handoff.git.snapshot import Snapshot
+from git_handoff.places import Places
 from git_handoff.project import Project, project_at
-from git_handoff.rules.document import Document
-from git_handoff.secrets.scan import redact
 from git_handoff.settings import Settings, load_settings
 from git_handoff.text import counted
 
 _FULL_CLONE = "in GitHub Actions set fetch-depth: 0 on the checkout, in GitLab set GIT_DEPTH: 0"
 
 
+class Verification(NamedTuple):
+    verdict: Verdict
+    project: Project | None = None  # with `own`, what was judged; None when the range was empty
+    own: Range | None = None
+
+
 def verify(repo: Repo, base: str | None, head: str | None) -> Verdict:
-    """On GitHub, this also writes the job summary."""
-    result, handoffs = _verify(repo, base, head)
-    if location := os.environ.get("GITHUB_STEP_SUMMARY"):
-        with open(location, "a", encoding="utf-8") as file:
-            file.write(job_summary(result.findings, result.notices, list(handoffs)))
-    return result
+    return verify_range(repo, base, head).verdict
 
 
-def _verify(repo: Repo, base: str | None, head: str | None) -> tuple[Verdict, Iterable[Document]]:
+def verify_range(repo: Repo, base: str | None, head: str | None) -> Verification:
     if repo.is_shallow:
         raise HandoffError(
             "this clone is shallow, so the commits to judge cannot be told",
@@ -49,29 +53,202 @@ def _verify(repo: Repo, base: str | None, head: str | None) -> tuple[Verdict, It
     event = None if base else current_event()
     name = head or (event.head if event else "HEAD")
     if not name.strip("0"):
-        return Verdict([], ["the range is empty: this push deleted a ref"]), ()
+        return Verification(Verdict([], ["the range is empty: this push deleted a ref"]))
     tip = _commit(repo, name, "the tip")
     project = project_at(Snapshot(repo, tip))
     ref = full_name(repo, name)
-    branch = ref.removeprefix(BRANCHES) if ref.startswith(BRANCHES) else ""
-    if base:
-        bases = [Ref(base, _commit(repo, base, "the base"))]
-    else:
-        bases = _event_bases(project, event, tip) if event else _usual_bases(project, ref)
-    shown = branch or (event.branch if event else "") or _short(name)
-    own = Range(tip, [base.id for base in bases], shown, "" if branch == current_branch(repo) else branch)
+    local = ref.removeprefix(BRANCHES) if ref.startswith(BRANCHES) else ""
+    shown = local or (event.branch if event else "") or _short(name)
 
-    base_names = ", ".join(_short(base.short_name) for base in bases)
-    if not (total := len(commit_ids(repo, own.revisions))):
-        return verdict(project, [], [f"the range is empty: {shown} has no commit beyond {base_names}"]), ()
-    checker, changes = net_change(project, own)
-    findings = published_secrets(checker, own.revisions, tip)
-    findings += checker.contents(changes)
-    findings += freshness_findings(project, own)
+    bases = _bases(project, tip, ref, base, event)
+    base_ids = [base.id for base in bases]
+    base_names = ", ".join(dict.fromkeys(_short(base.short_name) for base in bases))
+    total = len(commit_ids(repo, Range(tip, base_ids, shown).revisions))
+    if not total:
+        if base and not head and is_ci_event():
+            return verify_range(repo, None, None)
+        return Verification(
+            _without_a_range(project, tip, event, f"{shown} has no commit beyond {base_names}")
+        )
+
+    own = Range(
+        tip,
+        base_ids,
+        shown,
+        switch_to="" if local == current_branch(repo) else local,
+        is_published=bool(event),
+        is_on_base=_is_on_base(project, tip, local, event),
+        is_merged=is_said_to_be_merged() or bool(event and event.is_merged),
+    )
+    # A pull request's first base is its target, and a push's is where the branch stood.
+    deciding = (
+        bases[0].id if event and (event.base or own.is_on_base) and bases else _nearest(repo, tip, bases)
+    )
+    authority = _authority(project, deciding)
     scope = f"beyond {base_names}" if bases else "(its whole history, as it has no base)"
-    notices = [f"judged {counted(total, 'commit')} on {shown} {scope}"]
-    notices += [*waivers(project, own), *_settings_notice(project, own)]
-    return verdict(project, findings, notices), handoff_documents(project, changes)
+    notices = [f"judged {counted(total, 'commit')} on {shown} {scope}", *_settings_notice(project, own)]
+    project = _at_the_levels_of(project, authority)
+    result = judge_range(project, own, base_ids, authority)
+    return Verification(Verdict(result.findings, [*notices, *result.notices]), project, own)
+
+
+def _bases(project: Project, tip: str, ref: str, given: str | None, event: Event | None) -> list[Ref]:
+    repo = project.repo
+    if given:
+        return [Ref(given, _commit(repo, given, "the base"))]
+    if event and event.base:
+        return _request_bases(project, tip, event)
+    # The `base` setting would let a branch leave out its own commits, so it too comes from a base.
+    unnamed = find_bases(_with_settings(project, project.settings._replace(base=())), ref)
+    if authority := _authority(project, _nearest(repo, tip, _behind(repo, unnamed, tip))):
+        project = authority.project
+    if event:
+        return _branch_bases(project, tip, event)
+    bases = find_bases(project, ref)
+    if not bases and project.settings.base and ref.removeprefix(BRANCHES) not in project.settings.base:
+        _commit(repo, project.settings.base[0], "the base")
+    return bases
+
+
+def _request_bases(project: Project, tip: str, event: Event) -> list[Ref]:
+    """For a pull request: its target, and the bases that the push hook would leave out as well."""
+    repo = project.repo
+    target = Ref(event.base, _commit(repo, event.base, "the base"))
+    # The event's commit can be older than the target is now. In a fork's clone, it can be newer.
+    for current in _behind(repo, _on_origin(repo, event.target), tip):
+        if contains(repo, [current.id], target.id):
+            target = current
+    if authority := _authority(project, target.id):
+        project = authority.project
+    bases = [target, *_behind(repo, find_bases(project, BRANCHES + event.branch), tip)]
+    if is_base_branch(project, event.branch) and event.branch != event.target:
+        # A request from `develop` brings what was judged when it reached `develop`.
+        bases += _on_origin(repo, event.branch)
+    return bases
+
+
+def _branch_bases(project: Project, tip: str, event: Event) -> list[Ref]:
+    repo = project.repo
+    default = [event.default_branch] if event.default_branch else []
+    bases = find_bases(project, BRANCHES + event.branch, also=default)
+    if not _is_shared(project, event) and (event.branch or not event.before):
+        # As at push, a topic branch is judged whole: `before` would restart the allowance with each push.
+        # In a clone of that branch alone, the remote's HEAD is the branch itself.
+        if others := [base for base in bases if base.short_name != f"origin/{event.branch}"]:
+            return others
+        if not (event.before and repo.resolve(event.before)):
+            _commit(repo, f"origin/{event.default_branch or 'main'}", "the base")
+    if not event.is_push:
+        return [Ref(tip, tip)]
+    bases = _behind(repo, bases, tip)
+    if event.branch != "develop":
+        # A fast-forward to a commit of `develop` brings what was judged when it reached `develop`.
+        for develop in _on_origin(repo, "develop"):
+            if tip in commit_ids(repo, [develop.id, f"^{tip}^@"], "--first-parent"):
+                bases.append(develop)
+    if event.before and (repo.resolve(event.before) or not event.forced):
+        return [Ref(event.before, _commit(repo, event.before, "the base")), *bases]
+    return bases
+
+
+def _behind(repo: Repo, refs: Sequence[Ref], tip: str) -> list[Ref]:
+    """By the time CI runs, a base branch may hold the very commits that it is to judge."""
+    return [ref for ref in refs if not contains(repo, [ref.id], tip)]
+
+
+def _on_origin(repo: Repo, branch: str) -> list[Ref]:
+    name = f"{REMOTES}origin/{branch}"
+    return [ref for ref in matching_refs(repo, [name]) if ref.name == name]
+
+
+def _is_shared(project: Project, event: Event) -> bool:
+    return is_base_branch(project, event.branch) or (
+        bool(event.branch) and event.branch == event.default_branch
+    )
+
+
+def _is_on_base(project: Project, tip: str, local: str, event: Event | None) -> bool:
+    if event:
+        return not event.base and _is_shared(project, event)
+    # Most services check out a commit and no branch.
+    usual = [base.id for base in find_bases(project, "")]
+    return is_base_branch(project, local) or contains(project.repo, usual, tip)
+
+
+def _nearest(repo: Repo, tip: str, bases: Sequence[Ref]) -> str:
+    """The base that the tip branched from last; empty when there is none."""
+    if len(bases) < 2:
+        return bases[0].id if bases else ""
+    start = fork_point(repo, tip, [base.id for base in bases])
+    return next((base.id for base in bases if start and contains(repo, [base.id], start)), bases[0].id)
+
+
+def _authority(project: Project, base: str) -> Authority | None:
+    """A branch cannot loosen its own gate. None when there is no base, or its settings are broken."""
+    snapshot = Snapshot(project.repo, base)
+    try:
+        settings = load_settings(snapshot.read)
+    except HandoffError:
+        return None  # or the branch that repairs them could never pass
+    if not settings.source:
+        # The branch that adopts the gate is the only one to say where handoffs and bases are.
+        own = project.settings
+        settings = settings._replace(paths=own.paths, layout=own.layout, base=own.base)
+    return Authority(_with_settings(project, settings), snapshot) if base else None
+
+
+def _at_the_levels_of(project: Project, authority: Authority | None) -> Project:
+    """Budgets stay the tip's own, and a file is checked if either tree calls it a handoff."""
+    if not authority:
+        return project
+    theirs = authority.project.settings
+    own = project.settings if project.settings.source else theirs
+    paths = tuple(dict.fromkeys([*own.paths, *theirs.paths]))
+    return _with_settings(project, own._replace(rules=theirs.rules, paths=paths))
+
+
+def _with_settings(project: Project, settings: Settings) -> Project:
+    return Project(project.repo, settings, Places(settings, has_log=project.places.layout == "log"))
+
+
+def _without_a_range(project: Project, tip: str, event: Event | None, why: str) -> Verdict:
+    """When nothing says which commits are new, look for leaks where a new one would be, and say so."""
+    if event and (event.is_push or event.base):
+        return Verdict([], [f"the range is empty: {why}"])
+    repo = project.repo
+    parent = repo.resolve(f"{tip}^")
+    findings = leak_findings(project, tip, [parent] if parent else [])
+    if event:
+        why, scanned = "this run is for no push or pull request", "the last commit"
+    else:
+        scanned = "the last commit, and each handoff and memory file as it stands"
+        files = diff(repo, empty_tree(repo), tip, pathspecs=project.places.scanned_pathspecs())
+        standing = LeakScanner(project, Snapshot(repo, tip)).in_changes(files)
+        findings = _joined(findings, [finding for finding in standing if finding.rule == "secret"])
+    notices = [
+        f"the range is empty: {why}",
+        f"cannot tell which commits are new, so freshness was not judged; scanned for secrets: {scanned}",
+        "to judge a push to a base branch: handoff verify --base <the commit before that push>",
+    ]
+    return verdict(project, findings, notices)
+
+
+def _settings_notice(project: Project, own: Range) -> list[str]:
+    before = Settings()
+    with suppress(HandoffError):
+        before = load_settings(Snapshot(project.repo, fork_point(project.repo, own.tip, own.bases)).read)
+    now = project.settings
+    if now == before:
+        return []
+    notice = f"this range changes the settings in {now.source or before.source}"
+    changed = [
+        key for key in Settings._fields if key != "source" and getattr(now, key) != getattr(before, key)
+    ]
+    if changed:
+        notice += f": {', '.join(changed)}"
+    if changed and own.bases:
+        notice += "; freshness and rule levels follow the base's until it is merged"
+    return [notice]
 
 
 def _commit(repo: Repo, revision: str, what: str) -> str:
@@ -80,102 +257,58 @@ def _commit(repo: Repo, revision: str, what: str) -> str:
     if revision == "HEAD":
         raise HandoffError("there is no commit to verify yet", "handoff check")
     # A clone of one branch keeps no other unless it is told where.
-    revision = redact(revision)
     name = revision.removeprefix(REMOTES).removeprefix("origin/")
-    wanted = (
-        name if _short(name) != name else f"{name}:{name if name == revision else f'{REMOTES}origin/{name}'}"
-    )
+    if name != revision:
+        refspec = f"{name}:{REMOTES}origin/{name}"
+    elif name == _short(name):
+        refspec = f"{name}:{name}"
+    else:
+        refspec = name
     raise HandoffError(
-        f"{what} {revision} is not in this clone", f"git fetch origin {quoted(wanted)}; {_FULL_CLONE}"
+        f"{what} {revision} is not in this clone", f"git fetch origin {quote(refspec)}; {_FULL_CLONE}"
     )
-
-
-def _usual_bases(project: Project, ref: str) -> list[Ref]:
-    bases = find_bases(project, ref)
-    if not bases and project.settings.base and ref.removeprefix(BRANCHES) not in project.settings.base:
-        _commit(project.repo, project.settings.base[0], "the base")
-    return bases
-
-
-def _event_bases(project: Project, event: Event, tip: str) -> list[Ref]:
-    repo = project.repo
-
-    def behind(refs: Sequence[Ref]) -> list[Ref]:
-        # By the time CI runs, a shared branch may hold the very commits that it is to judge.
-        return [ref for ref in refs if not contains(repo, [ref.id], tip)]
-
-    if event.base:
-        # The event's commit can be older than what the branch has since merged from its target.
-        target = matching_refs(repo, [f"{REMOTES}origin/{event.target}"]) if event.target else []
-        return [Ref(event.base, _commit(repo, event.base, "the base")), *behind(target)]
-    default = [event.default_branch] if event.default_branch else []
-    bases = find_bases(project, BRANCHES + event.branch, also=default)
-    shared = [*SHARED_BRANCHES, *default, *(name.removeprefix("origin/") for name in project.settings.base)]
-    if not globs.matcher(shared)(event.branch) and (event.branch or not event.before):
-        # As at push, a topic branch is judged whole: `before` would restart the allowance with each push.
-        # In a clone of that branch alone, the remote's HEAD is the branch itself.
-        if bases := [base for base in bases if base.short_name != f"origin/{event.branch}"]:
-            return bases
-        if not (event.before and repo.resolve(event.before)):
-            _commit(repo, f"origin/{event.default_branch or 'main'}", "the base")
-    if event.before and (repo.resolve(event.before) or not event.forced):
-        return [Ref(event.before, _commit(repo, event.before, "the base")), *behind(bases)]
-    return behind(bases)
-
-
-def _settings_notice(project: Project, own: Range) -> list[str]:
-    before = Settings()
-    with suppress(HandoffError):
-        before = load_settings(Snapshot(project.repo, fork_point(project.repo, own.tip, own.bases)).read)
-    now = project.settings
-    changed = [name for name, old, new in zip(Settings._fields, before, now, strict=True) if old != new]
-    if not changed:
-        return []
-    keys = ", ".join(name for name in changed if name != "source")
-    return [
-        f"this range changes the settings in {now.source or before.source}" + (f": {keys}" if keys else "")
-    ]
 
 
 def _short(name: str) -> str:
     return name[:10] if len(name) >= 40 and name.isalnum() else name
 
 
+def _joined(first: list[Finding], second: list[Finding]) -> list[Finding]:
+    """Both lists, with one finding for each rule and place."""
+    places = {(finding.rule, finding.path, finding.line) for finding in first}
+    return first + [finding for finding in second if (finding.rule, finding.path, finding.line) not in places]
+
+
 def audit(repo: Repo) -> Verdict:
-    """The whole of every handoff and memory file in the index, and freshness where there is history."""
-    project, tip = staged_tip(repo)
-    assert tip.pending
-    notices = []
-    recent: list[Finding] = []
-    if tip.pending.changes:
-        recent = judge_commit(project, tip).findings
+    """For `pre-commit run --all-files`: each whole file in the index, and freshness if there is history."""
+    pending = pending_commit(repo)
+    project, snapshot = pending.project, pending.tip.snapshot
+    own = Range(repo.head, pending.tip.bases(), "HEAD") if repo.head and not repo.is_shallow else None
+    recent = Verdict([])
+    if pending.changes:
+        recent = judge_commit(pending, retry="git commit")
     elif repo.is_shallow:
-        notices = ["freshness was not judged, as this clone is shallow; run: git fetch --unshallow"]
+        recent = Verdict(
+            [], ["freshness was not judged, as this clone is shallow; run: git fetch --unshallow"]
+        )
     elif is_ci_event():
-        recent, notices[:] = verify(repo, None, None)
-    elif repo.head:
-        recent = freshness_findings(project, Range(repo.head, tip.bases(), "HEAD"))
-    checker = Checker(project, tip.snapshot, "")
-    files = diff(repo, "--cached", empty_tree(repo), pathspecs=project.places.checked_pathspecs())
-    whole = [
-        finding
-        for file in checker.checked(files)
-        for finding in checker.secrets(file) + checker.content(file)
-    ]
+        recent = verify(repo, None, None)
+    elif own:
+        recent = judge_range(project, own, published=[own.tip])
+
+    checker = Checker(project, snapshot, "")
+    files = diff(repo, "--cached", empty_tree(repo), pathspecs=project.places.scanned_pathspecs())
+    whole = LeakScanner(project, snapshot).in_changes(files) + checker.contents(checker.checked(files))
     # Warnings advise on what is being written; on years of old notes they would only be noise.
     errors = [finding for finding in verdict(project, whole).findings if finding.severity == "error"]
-    errors = _excused(project, tip, errors)
-    told = {(finding.rule, finding.path, finding.line) for finding in recent}
-    return verdict(project, [*recent, *(error for error in errors if error[:3] not in told)], notices)
+    if any(error.rule == "over-budget" for error in errors):
+        errors = _excusing_old_length(errors, content_findings(project, own) if own else [])
+    return verdict(project, _joined(recent.findings, errors), recent.notices)
 
 
-def _excused(project: Project, tip: Tip, errors: list[Finding]) -> list[Finding]:
+def _excusing_old_length(errors: list[Finding], on_branch: list[Finding]) -> list[Finding]:
     """As at push, a file that was over its budget on a base only gets a warning."""
-    repo, grown = project.repo, set[str]()
-    if repo.head and not repo.is_shallow and any(error.rule == "over-budget" for error in errors):
-        checker, changes = net_change(project, Range(repo.head, tip.bases(), "HEAD"))
-        findings = checker.contents(changes)
-        grown = {found.path for found in findings if found.rule == "over-budget" and not found.severity}
+    grown = {finding.path for finding in on_branch if finding.rule == "over-budget" and not finding.severity}
     return [
         error._replace(severity="warning")
         if error.rule == "over-budget" and error.path not in grown

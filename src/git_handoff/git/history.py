@@ -80,6 +80,16 @@ def contains(repo: Repo, tips: Iterable[str], commit: str) -> bool:
     return not commit_ids(repo, [commit, *excluding(tips)], "--max-count=1")
 
 
+def newest_tips(repo: Repo, tips: Sequence[str], known: Iterable[str]) -> list[str]:
+    """Those of the tips that neither another one nor a known commit contains."""
+    if not tips:
+        return []
+    listing = repo.git("rev-list", "--parents", "--stdin", stdin=_lines([*tips, *excluding(known)]))
+    rows = [line.split() for line in listing.splitlines()]
+    parents = {parent for row in rows for parent in row[1:]}
+    return [row[0] for row in rows if row[0] not in parents]
+
+
 def fork_point(repo: Repo, tip: str, bases: Sequence[str]) -> str:
     """The newest commit that a tip shares with its bases; empty when there is none."""
     return repo.git("merge-base", tip, *bases, allow=(1,)).strip() if bases else ""
