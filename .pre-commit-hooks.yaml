@@ -9,9 +9,18 @@
   pass_filenames: false
   verbose: true
   minimum_pre_commit_version: 3.2.0
+- id: handoff-message
+  name: handoff message
+  description: Judge the commit with its message, so that a Next line counts, and add the trailers.
+  entry: handoff hook framework commit-msg
+  language: python
+  stages: [commit-msg]
+  always_run: true
+  verbose: true
+  minimum_pre_commit_version: 3.2.0
 - id: handoff-trailer
   name: handoff trailer
-  description: Copy the handoff's summary into the commit's trailers.
+  description: Say in the editor what is due, and add the trailers even under --no-verify.
   entry: handoff hook framework message
   language: python
   stages: [prepare-commit-msg, commit-msg]

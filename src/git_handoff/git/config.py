@@ -1,35 +1,54 @@
 """The git settings that shape a commit message, and those that say where hooks are."""
 
 import os
+from typing import NamedTuple
 
+from git_handoff.git.porcelain import porcelain
 from git_handoff.git.repo import Repo
+
+
+class HookFolder(NamedTuple):
+    location: str  # its real place, after linked worktrees and symbolic links
+    scope: str  # where core.hooksPath is set: "local", "global" and so on; empty for git's own folder
+    is_shared: bool  # whether the user's other repositories take their hooks from it too
+    is_off_here: bool  # whether this process's environment turns all hooks off, as Gemini CLI's shell does
+
+
+def hook_folder(repo: Repo) -> HookFolder:
+    """Where hooks are, leaving aside an environment that turns them off."""
+    options = ("-z", "--show-scope", "--type=path", "--get-all")
+    fields = repo.git("config", *options, "core.hooksPath", allow=(1,)).split("\0")
+    found = HookFolder(default_hook_folder(repo), "", is_shared=False, is_off_here=False)
+    for scope, value in zip(fields[::2], fields[1::2], strict=False):
+        location = os.path.realpath(os.path.join(repo.root, value)) if value else os.devnull
+        if scope == "command" and not os.path.isdir(location):
+            found = found._replace(is_off_here=True)
+        else:
+            is_shared = scope in ("global", "system") and os.path.isabs(value)
+            found = HookFolder(location, scope, is_shared, is_off_here=False)
+    return found
+
+
+def default_hook_folder(repo: Repo) -> str:
+    return os.path.realpath(os.path.join(repo.common_dir, "hooks"))
+
+
+def configured_hook(repo: Repo, stage: str, name: str) -> str:
+    """The command of a hook that git 2.54 and later run from its settings. An older git runs none."""
+    if name not in repo.git("hook", "list", stage, allow=(1, 128, 129)).splitlines():
+        return ""
+    return repo.git("config", f"hook.{name}.command", allow=(1,))
 
 
 def message_settings(repo: Repo) -> dict[str, str]:
     """`comment`, `cleanup` and `template`, as far as they are set."""
     names = r"^(core\.comment(char|string)|commit\.(cleanup|template))$"
-    entries = repo.git("config", "-z", "--get-regexp", names, allow=(1,)).split("\0")[:-1]
-    pairs = (entry.partition("\n")[::2] for entry in entries)
-    return {"comment" if name.startswith("core.") else name.partition(".")[2]: value for name, value in pairs}
-
-
-def hook_folder(repo: Repo) -> str:
-    """The folder's real place, after `core.hooksPath`, linked worktrees and symbolic links."""
-    named = repo.git("rev-parse", "--git-path", "hooks").removesuffix("\n")
-    return os.path.realpath(os.path.join(repo.root, named))
-
-
-def hooks_path_setting(repo: Repo) -> tuple[str, str]:
-    """The scope (local, global, ...) and value of `core.hooksPath`; both empty when it is not set."""
-    printed = repo.git("config", "--show-scope", "--type=path", "--get", "core.hooksPath", allow=(1,))
-    scope, _, value = printed.removesuffix("\n").partition("\t")
-    return scope, value
-
-
-def configured_hooks(repo: Repo, stage: str) -> list[str]:
-    """The names of the hooks that git 2.54 and later run from its settings. An older git runs none."""
-    return repo.git("hook", "list", stage, allow=(1, 128, 129)).splitlines()
+    settings = {}
+    for entry in repo.git("config", "-z", "--get-regexp", names, allow=(1,)).split("\0")[:-1]:
+        name, _, value = entry.partition("\n")
+        settings["comment" if name.startswith("core.") else name.removeprefix("commit.")] = value
+    return settings
 
 
 def has_work_tree(repo: Repo) -> bool:
-    return repo.git("rev-parse", "--is-inside-work-tree").strip() == "true"
+    return porcelain(repo, "rev-parse", "--is-inside-work-tree") == "true"

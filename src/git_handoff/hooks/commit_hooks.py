@@ -1,147 +1,205 @@
-"""The hooks of one commit: pre-commit, prepare-commit-msg and commit-msg."""
+"""The hooks of one commit: pre-commit, prepare-commit-msg and commit-msg.
+
+Only commit-msg sees the final message, so it gives the whole verdict wherever it can refuse. Where that is
+in doubt, pre-commit gives it without the message. Imports wait until needed, since most commits pass.
+"""
 
 import os
-from contextlib import suppress
-from functools import cache
+from typing import TYPE_CHECKING
 
-from git_handoff.findings import has_errors
-from git_handoff.gate.commit import judge_commit, pending_tip, staged_tip
-from git_handoff.gate.freshness import (
-    Freshness,
-    Tip,
-    judge_freshness,
-    pending_waiver,
+from git_handoff.errors import HandoffError
+from git_handoff.findings import Finding, graded, has_errors
+from git_handoff.gate.commit import (
+    Need,
+    Pending,
+    content_findings,
+    find_need,
+    freshness_findings,
+    judge_commit,
+    pending_commit,
+)
+from git_handoff.gate.verdict import HINTS, Verdict
+from git_handoff.git import state
+from git_handoff.git.changes import unstaged
+from git_handoff.git.message import Trailers
+from git_handoff.git.repo import Repo
+from git_handoff.hooks.message_file import MessageFile
+from git_handoff.notes.message_lines import (
+    HANDOFF_KEYS,
+    WAIVER_KEY,
     requested_waiver,
     waiver_in,
+    written_next_steps,
 )
-from git_handoff.gate.trailers import handoff_trailers, waiver_trailer
-from git_handoff.gate.verdict import Verdict
-from git_handoff.git import state
-from git_handoff.git.changes import diff, empty_tree
-from git_handoff.git.config import message_settings
-from git_handoff.git.history import Commit, commits
-from git_handoff.git.message import Message, Trailers, parse, with_hint
-from git_handoff.git.repo import Repo
-from git_handoff.git.state import is_amending, operation
-from git_handoff.hooks import handover
-from git_handoff.notes.message_lines import HANDOFF_KEYS, WAIVER_KEY
-from git_handoff.project import Project
+
+if TYPE_CHECKING:
+    from git_handoff.install.installed import Hooks
+
+_REPLAYS = (state.REBASE, state.REPLAY)  # a replayed commit keeps its own trailers
+_MOST_NAMED_PATHS = 8
 
 
-def before_commit(repo: Repo, *, needs_settings: bool) -> Verdict:
-    project, tip = staged_tip(repo)
-    assert tip.pending
-    if needs_settings and not project.settings.source:
-        return judge_commit(project, tip, secrets_only=True)
-    # Trailers of any other commit depend on its message, which does not exist yet.
-    is_ordinary = not (operation(repo) or requested_waiver() or is_amending(repo))
-    freshness = judge_freshness(project, tip, exact=True) if is_ordinary else None
-    findings, _ = judge_commit(project, tip, known=freshness)
+def before_message(hooks: "Hooks", *, is_plain: bool, is_deferred: bool) -> Verdict:
+    """pre-commit. With `is_deferred`, it only spares someone from typing a message in vain."""
+    pending = pending_commit(hooks.repo, "" if is_deferred else None)
+    is_gated = _is_gated(pending, is_plain)
+    if is_deferred or not is_gated:
+        findings = content_findings(pending, secrets_only=not is_gated)
+        return Verdict(findings if has_errors(findings) else [])
+    findings, notices = judge_commit(pending)
     if has_errors(findings):
         return Verdict(findings)
-    if freshness:
-        handover.leave(repo.git_dir, _trailers(tip, freshness))
+    is_recorded = not requested_waiver() or any(map(hooks.runner, ("prepare-commit-msg", "commit-msg")))
+    return Verdict(findings, [*notices, *_waiver_notice(pending, is_recorded), *_reminders(pending)])
+
+
+def annotate_message(repo: Repo, location: str, source: str, *, is_plain: bool) -> None:
+    """prepare-commit-msg, whose second argument is `source`, and a commit-msg hook that cannot refuse."""
+    # A commit that a person makes in the middle of a replay may still take a waiver.
+    if state.operation(repo) in _REPLAYS and (source or not requested_waiver()):
+        return
+    file = MessageFile(repo, location)
+    if source == "template":
+        file.remember_as_template()
+    pending, waiver = _pending_with(file)
+    if _is_gated(pending, is_plain):
+        need = Need() if file.is_for_clean_merge else find_need(pending)
+        _stamp(file, pending, need, waiver)
+
+
+def judge_message(repo: Repo, location: str, *, is_plain: bool) -> Verdict:
+    """commit-msg, where it can refuse. Whatever stops the commit, its message is kept."""
+    file = MessageFile(repo, location)
+    try:
+        pending, waiver = _pending_with(file)
+    except HandoffError as error:
+        file.save_copy(file.text)
+        kept = f"your message is kept in {file.copy_location}"
+        raise HandoffError(f"{error.message} ({kept})", error.help) from None
+    is_gated = _is_gated(pending, is_plain)
+    leaks = [leak for leak in _leaks(pending, file.text) if is_gated or leak.rule == "secret"]
+    findings = [] if file.is_for_clean_merge else content_findings(pending, secrets_only=not is_gated)
+    # An unreadable handoff is the whole story: it may well be the note that is needed.
+    is_unreadable = has_errors([finding for finding in findings if finding.rule == "unreadable"])
+    need = find_need(pending) if is_gated and not (file.is_for_clean_merge or is_unreadable) else Need()
+    if need.rule:
+        findings += freshness_findings(pending, need, _retry(file, pending))
+    if has_errors(leaks):
+        from git_handoff.secrets.scan import redact
+
+        return Verdict([*findings, *leaks], _keep(file, redact(file.text), _retry(file, pending) + " --edit"))
+    if has_errors(findings):
+        how_to_retry = _keep(file, file.text, _retry(file, pending))
+        return Verdict([*findings, *leaks], [] if need.rule else how_to_retry)
+    if not is_gated:
+        return Verdict([])
+    _stamp(file, pending, need._replace(due=""), waiver)
+    notices = [need.notice] if need.notice else []
+    return Verdict([*findings, *leaks], [*notices, *_waiver_notice(pending, True), *_reminders(pending)])
+
+
+def _is_gated(pending: Pending, is_plain: bool) -> bool:
+    """A plain hook serves every branch. On one that never asked for the gate, it only looks for secrets."""
+    if pending.project.settings.source or not is_plain:
+        return True
+    from git_handoff.install.installed import Hooks
+
+    # The framework's pre-commit hook needs no settings, and may have left this commit to a plain one.
+    return Hooks(pending.project.repo).framework_runs("pre-commit", "handoff")
+
+
+def _pending_with(file: MessageFile) -> tuple[Pending, str]:
+    """The commit with this message, and a waiver to record: a new one, or one that `-m` has dropped."""
+    pending = pending_commit(file.repo, file.authors_text())
+    # With an editor the old waiver was shown, so it is missing because someone took it out.
+    if requested_waiver() or waiver_in(file.text) or file.message.comment:
+        return pending, requested_waiver()
+    waiver = waiver_in(pending.amended.message if pending.amended else state.squash_message(file.repo))
+    if waiver:
+        message = f"{pending.commit.message}\n\n{WAIVER_KEY}: {waiver}"
+        pending = pending._replace(commit=pending.commit._replace(message=message))
+    return pending, waiver
+
+
+def _stamp(file: MessageFile, pending: Pending, need: Need, waiver: str) -> None:
+    """Trailers of ours that came with the message go, since `commit -C` copies them to other work."""
+    is_replayed = pending.operation in _REPLAYS
+    keys = [] if is_replayed else list(HANDOFF_KEYS)
+    trailers: Trailers = []
+    if need.update and not is_replayed:
+        from git_handoff.gate.trailers import note_trailers
+
+        trailers = note_trailers(pending.project, pending.tip, need.update)
+    if waiver:
+        trailers = [*trailers, *_waiver_trailers(pending, waiver)]
+        keys.append(WAIVER_KEY)
+    hints = []
+    if need.due:
+        from git_handoff.spelling import runnable
+
+        hints.append(runnable(HINTS[need.due]))
+    file.stamp(keys, trailers, hints)
+
+
+def _leaks(pending: Pending, message: str) -> list[Finding]:
+    if not written_next_steps(message):
+        return []
+    from git_handoff.gate.leaks import LeakScanner
+
+    found = LeakScanner(pending.project, pending.snapshot).in_message(message)
+    return graded(found, pending.project.settings.rules)
+
+
+def _reminders(pending: Pending) -> list[str]:
     from git_handoff.index.reminders import reminders
 
-    paths = [path for change in tip.pending.changes for path in {change.old_path, change.path}]
-    return Verdict(findings, [*_waiver_notice(repo), *reminders(project, paths)])
+    paths = [path for change in pending.changes for path in {change.old_path, change.path}]
+    return reminders(pending.project, paths)
 
 
-def _trailers(tip: Tip, freshness: Freshness) -> Trailers:
-    if not freshness.update:
+def _waiver_trailers(pending: Pending, reason: str) -> Trailers:
+    from git_handoff.gate.trailers import waiver_trailers
+
+    return waiver_trailers(pending.project, reason)
+
+
+def _waiver_notice(pending: Pending, is_recorded: bool) -> list[str]:
+    if not requested_waiver():
         return []
-    from git_handoff.gate.trailers import handoff_trailers
+    import shlex
 
-    return handoff_trailers(tip, freshness.update)
-
-
-def _waiver_notice(repo: Repo) -> list[str]:
-    if not (reason := requested_waiver()):
-        return []
-    from git_handoff.gate.refusal import quoted
-    from git_handoff.gate.trailers import waiver_trailer
-    from git_handoff.install.installed import running_hooks
-
-    trailer = ": ".join(waiver_trailer(reason)[0])
-    hooks = running_hooks(repo)
-    if hooks["prepare-commit-msg"] or hooks["commit-msg"]:
+    trailer = ": ".join(_waiver_trailers(pending, requested_waiver())[0]).replace("\n", "")
+    if is_recorded:
         return [f"waived, and recorded as {trailer}"]
-    fix = f"git commit --amend --no-edit --trailer {quoted(trailer)}"
+    fix = f"git commit --amend --no-edit --trailer {shlex.quote(trailer)}"
     return [f"waived, but no message hook records that for push and CI; unless you passed --trailer: {fix}"]
 
 
-def stamp_message(repo: Repo, location: str, source: str, *, needs_settings: bool) -> None:
-    """`source` is prepare-commit-msg's second argument, and empty at commit-msg."""
-    replays = state.replaying(repo)
-    # A replayed commit keeps its own trailers. One that a person makes meanwhile may still take a waiver.
-    if replays and (source or not requested_waiver()):
-        return
-    amended = next(commits(repo, [repo.head], options=("-1",))) if is_amending(repo) else None
-    project, tip = _amended_tip(repo, amended) if amended else staged_tip(repo)
-    if needs_settings and not project.settings.source:
-        return
-
-    settings = cache(lambda: message_settings(repo))
-    edited = os.environ.get("GIT_EDITOR") != ":"
-    original = handover.read(location)
-    message = parse(original, edited=edited, configured_comment=lambda: settings().get("comment", "#"))
-    is_own = not (replays or (amended and amended.is_merge))
-    update = judge_freshness(project, tip, exact=True).update if is_own else None
-    trailers = list(handoff_trailers(tip, update)) if update else []
-    # An amend may have taken the handoff out of the commit. Elsewhere, what we do not replace stays.
-    keys = list(HANDOFF_KEYS) if trailers or (amended and not replays) else []
-    if reason := _waiver(repo, message, amended):
-        trailers += waiver_trailer(reason)
-        keys.append(WAIVER_KEY)
-
-    bare = handover.bare(message)
-    if source == "template":
-        _remember_template(repo, bare)
-    if bare.content() and not (bare.comment and _is_template(repo, bare, settings().get("template"))):
-        message = handover.stamped(message, keys, trailers)
-    else:
-        # Git aborts on an empty message, and no trailer may keep it from doing so.
-        keeps_comments = edited and settings().get("cleanup") in ("verbatim", "whitespace")
-        message = bare if keeps_comments else _hinted(bare, trailers)
-    handover.save(location, original, message)
+def _keep(file: MessageFile, text: str, retry: str) -> list[str]:
+    if not file.bare.content():
+        return []
+    file.save_copy(text)
+    return [f"your message is kept; to use it again: {retry}"]
 
 
-def _amended_tip(repo: Repo, amended: Commit) -> tuple[Project, Tip]:
-    """An amend makes one commit of HEAD and the index, so its trailers come from both."""
-    parent = amended.parents[0] if amended.parents else ""
-    return pending_tip(repo, parent, diff(repo, "--cached", "--numstat", parent or empty_tree(repo)))
+def _retry(file: MessageFile, pending: Pending) -> str:
+    """The command that makes this commit again, from the user's folder and with the message that we keep."""
+    import shlex
 
-
-def _waiver(repo: Repo, message: Message, amended: Commit | None) -> str:
-    """A reason to record: a new one, or one that `-m` has dropped from an amended or squashed message."""
-    if requested_waiver() or waiver_in("\n".join(["", *message.body])):
-        return requested_waiver()
-    # With an editor the old waiver was shown, so it is missing because someone took it out.
-    if message.comment:
-        return ""
-    return pending_waiver(repo) or (waiver_in(amended.message) if amended else "")
-
-
-def _hinted(message: Message, trailers: Trailers) -> Message:
-    lines = ["These trailers will be added to your message:", *(f"  {key}: {text}" for key, text in trailers)]
-    return with_hint(message, lines) if trailers else message
-
-
-def _remember_template(repo: Repo, message: Message) -> None:
-    """commit-msg cannot see a template that was given with `-t`."""
-    os.makedirs(repo.cache_dir, exist_ok=True)
-    with open(_template_copy(repo), "w", encoding="utf-8", errors="surrogateescape") as file:
-        file.write("\n".join(message.content()))
-
-
-def _is_template(repo: Repo, message: Message, configured: str | None) -> bool:
-    for location in filter(None, (_template_copy(repo), configured)):
-        with suppress(OSError):
-            lines = handover.read(os.path.expanduser(location)).split("\n")
-            if message._replace(body=lines).content() == message.content():
-                return True
-    return False
-
-
-def _template_copy(repo: Repo) -> str:
-    return os.path.join(repo.cache_dir, "template")
+    repo, folder = file.repo, os.environ.get("GIT_PREFIX", "")
+    words = ["git", "commit"]
+    if pending.amended:
+        words.append("--amend")
+    if not pending.changes and not pending.amended and not pending.operation:
+        words.append("--allow-empty")
+    if os.path.basename(os.environ.get("GIT_INDEX_FILE", "")) == "index.lock":
+        words.append("--patch" if unstaged(repo) else "-a")
+    if file.bare.content():
+        words += ["-F", os.path.relpath(file.copy_location, os.path.join(repo.root, folder))]
+    if not state.commits_named_paths():
+        return shlex.join(words)
+    paths = sorted({path for change in pending.changes for path in (change.old_path, change.path) if path})
+    if len(paths) > _MOST_NAMED_PATHS:
+        return f"{shlex.join(words)} <the same paths>"
+    # No `--`, since options are added after these.
+    return shlex.join([*words, *(f":/{path}" if folder or path[0] == "-" else path for path in paths)])

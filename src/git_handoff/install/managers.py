@@ -7,14 +7,16 @@ import os
 import re
 import shlex
 
+from git_handoff import spelling
 from git_handoff.git.changes import is_ignored
-from git_handoff.git.config import hooks_path_setting
+from git_handoff.git.config import default_hook_folder
 from git_handoff.git.repo import Repo
 from git_handoff.install import edits, installed, program
-from git_handoff.install.installed import LEFTHOOK_SCRIPT, STAGES
+from git_handoff.install.installed import SHARED_SCRIPT, STAGES, Hooks, calls_us, is_husky, text_of
 
 _HEADER = "#!/bin/sh\n# Written by `handoff init`. `handoff uninstall` removes it.\n"
-_WRITTEN_BY_US = re.compile(re.escape(_HEADER) + r'.*handoff hook [a-z-]+ "\$@"( \|\| true)?\n')
+_FIRST_RELEASE_CALL = r'(handoff|[^\s;&|]+ -P -m git_handoff) hook [a-z-]+ "\$@"( \|\| true)?\n'
+_HOW_TO_INSTALL = re.compile(r"(?<=To check it here, install git-handoff)[^']*")
 
 
 def is_private(repo: Repo, folder: str) -> bool:
@@ -22,102 +24,138 @@ def is_private(repo: Repo, folder: str) -> bool:
     return _is_below(folder, repo.common_dir)
 
 
-def install_lefthook(repo: Repo, missing: list[str]) -> list[str]:
+def install_lefthook(hooks: Hooks) -> list[str]:
     """Scripts, because lefthook skips a command when it sees no files, as in a push of another branch."""
-    report = []
-    for stage in missing:
-        if not os.path.lexists(os.path.join(repo.root, path := installed.lefthook_script(stage))):
-            report.append(edits.save(repo, path, _HEADER + _call(stage) + "\n", executable=True))
-    if missing:
+    repo = hooks.repo
+    report, settings = [], []
+    for stage in STAGES:
+        script = os.path.join(repo.root, installed.lefthook_script(stage))
+        if _is_untouched(script, stage) or (_needs_us(hooks, stage) and not os.path.lexists(script)):
+            report += _write_script(repo, script, stage)
+        if _needs_us(hooks, stage):
+            settings += [f"{stage}:", "  scripts:", f"    {SHARED_SCRIPT}:", "      runner: sh"]
+            if stage == "pre-push":
+                settings.append("      use_stdin: true")
+    if settings:
         config = installed.lefthook_configs(repo.root)[0]
-        report += [f"Add these settings to {config}, then run: lefthook install", ""]
-    for stage in missing:
-        report += [f"{stage}:", "  scripts:", f"    {LEFTHOOK_SCRIPT}:", "      runner: sh"]
-        report += ["      use_stdin: true"] if stage == "pre-push" else []
-    return [*report, ""] if missing else report
+        report += [f"Add these settings to {config}, then run: lefthook install", "", *settings, ""]
+    return report
 
 
-def install_in_folder(repo: Repo, folder: str, missing: list[str]) -> list[str]:
-    if not missing:
-        return []
+def install_in_folder(hooks: Hooks) -> list[str]:
+    repo, folder = hooks.repo, hooks.folder.location
     if os.path.exists(folder) and not os.path.isdir(folder):
-        scope, value = hooks_path_setting(repo)
-        return [
-            f"core.hooksPath is {value} in your {scope} settings, which turns every hook off.",
-            _way_out(repo),
-        ]
+        reason = f"core.hooksPath in your {hooks.folder.scope} settings names no folder, so no hook runs."
+        return [reason, _way_out(repo)]
     scripts = _scripts_folder(folder)
-    can_add = _is_committed_folder(repo, scripts)
+    can_write = _is_committed_folder(hooks, scripts)
     report, asked = [], []
-    for stage in missing:
+    for stage in STAGES:
         script = os.path.join(scripts, stage)
-        if can_add and not os.path.lexists(script):
-            report.append(
-                edits.save(repo, _path(repo, script), _HEADER + _call(stage) + "\n", executable=True)
-            )
-        elif not (installed.is_husky(folder) and installed.calls_us(script, stage)):
-            asked += _lines_to_add(script, stage)
-    if not can_add:
+        if can_write and (_is_untouched(script, stage) or not os.path.lexists(script)):
+            report += _write_script(repo, script, stage)
+        elif _needs_us(hooks, stage):
+            asked += _lines_to_add(script, stage, must_execute=not is_husky(folder))
+    if asked and not can_write:
         report.append(f"Nothing was written to {scripts}: it is generated, or other repositories may use it.")
         asked.append(_way_out(repo))
-    if installed.is_husky(folder) and not os.path.isdir(folder):
+    if is_husky(folder) and not os.path.isdir(folder):
         asked.append("Husky has not made its hooks in this worktree yet: npx husky")
     return report + asked
 
 
-def remove_scripts(repo: Repo, folder: str) -> list[str]:
+def remove_scripts(hooks: Hooks) -> list[str]:
     """Remove the scripts that `init` wrote, unless somebody has added to them."""
-    scripts = [os.path.join(repo.root, installed.lefthook_script(stage)) for stage in STAGES]
-    report = []
-    for name in installed.lefthook_configs(repo.root):
-        if LEFTHOOK_SCRIPT in installed.text_of(os.path.join(repo.root, name)):
-            # Lefthook fails on a script that is listed but gone.
-            scripts = []
-            report.append(f"Remove the {LEFTHOOK_SCRIPT} entries from {name}, then run: handoff uninstall")
-    for script in scripts + [os.path.join(_scripts_folder(folder), stage) for stage in STAGES]:
-        text = installed.text_of(script).replace("\r\n", "\n")
-        if _WRITTEN_BY_US.fullmatch(text) and _is_committed_folder(repo, os.path.dirname(script)):
-            report.append(edits.delete(repo, _path(repo, script)))
-        elif any(installed.calls_us(script, stage) for stage in STAGES):
-            report.append(f"Remove the `handoff hook` line from {_shown(script)}")
+    repo = hooks.repo
+    configs = installed.lefthook_configs(repo.root)
+    listing = [name for name in configs if SHARED_SCRIPT in text_of(os.path.join(repo.root, name))]
+    report = [
+        f"Remove the {SHARED_SCRIPT} entries from {name}, then run: handoff uninstall" for name in listing
+    ]
+    for stage in STAGES:
+        scripts = [os.path.join(_scripts_folder(hooks.folder.location), stage)]
+        # Lefthook fails on a script that is listed but gone.
+        if not listing:
+            scripts.append(os.path.join(repo.root, installed.lefthook_script(stage)))
+        for script in scripts:
+            if _is_untouched(script, stage) and _is_committed_folder(hooks, os.path.dirname(script)):
+                report.append(edits.delete(repo, _path(repo, script)))
+            elif calls_us(script, stage):
+                report.append(f"Remove the `handoff hook` line from {_shown(script)}")
     return report
 
 
-def _call(stage: str) -> str:
-    # prepare-commit-msg runs even under --no-verify, so the message hooks must never block.
-    never_block = " || true" if stage.endswith("-msg") else ""
-    return f'{program.command_line("hook", stage)} "$@"{never_block}'
+def _call(stage: str, piped_from: str = "") -> str:
+    """One line for a script that teammates run too. Without the program they go on, since CI still checks."""
+    commands = {
+        "pre-commit": 'handoff hook pre-commit "$@" || exit',
+        # This one runs even under --no-verify, so it must never block.
+        "prepare-commit-msg": 'handoff hook prepare-commit-msg "$@" || true',
+        "commit-msg": 'handoff hook commit-msg "$1" --gate || exit',
+        "pre-push": f'{piped_from}handoff hook pre-push "$@" || exit',
+    }
+    otherwise = ""
+    if not stage.endswith("-msg"):
+        source = program.installed_from()
+        how = f": pipx install {source.requirement}" if source.is_remote else " with pipx, pip or uv."
+        notice = f"handoff: this was not checked for a handoff. To check it here, install git-handoff{how}"
+        otherwise = f"else echo {shlex.quote(notice)} >&2; "
+    return f"if command -v handoff >/dev/null; then {commands[stage]}; {otherwise}fi"
 
 
-def _lines_to_add(script: str, stage: str) -> list[str]:
-    shown, exists = _shown(script), os.path.lexists(script)
-    if installed.calls_us(script, stage):
-        return [f"Run: chmod +x {shown}"]
-    if not exists:
+def _is_untouched(script: str, stage: str) -> bool:
+    """Whether `init` wrote all of it, in any release and wherever that was installed from."""
+    text = text_of(script)
+    if re.fullmatch(re.escape(_HEADER) + _FIRST_RELEASE_CALL, text):
+        return True
+    return _HOW_TO_INSTALL.sub("", text) == _HOW_TO_INSTALL.sub("", f"{_HEADER}{_call(stage)}\n")
+
+
+def _write_script(repo: Repo, script: str, stage: str) -> list[str]:
+    if _is_untouched(script, stage) and "command -v" in text_of(script) and os.access(script, os.X_OK):
+        return []
+    return [edits.save(repo, _path(repo, script), f"{_HEADER}{_call(stage)}\n", executable=True)]
+
+
+def _needs_us(hooks: Hooks, stage: str) -> bool:
+    if stage == "commit-msg" and spelling.is_on_path():
+        return not hooks.judges_messages()
+    return not hooks.runner(stage)
+
+
+def _lines_to_add(script: str, stage: str, *, must_execute: bool) -> list[str]:
+    shown = _shown(script)
+    if not os.path.lexists(script):
         return [f"Create {shown}, executable, with:", "    #!/bin/sh", f"    {_call(stage)}"]
-    call = _call(stage) + ("" if stage.endswith("-msg") else " || exit")
+    if calls_us(script, stage) and must_execute and not os.access(script, os.X_OK):
+        return [f"Run: chmod +x {shown}"]
+    if stage == "commit-msg" and not installed.script_judges_messages(script):
+        old = ", in place of its other `handoff hook` line" if calls_us(script, stage) else ""
+        return [f"Add to {shown}, above its first command{old}:", f"    {_call(stage)}"]
+    if calls_us(script, stage):
+        return []
     if stage != "pre-push":
-        return [f"Add to {shown}, above any exit or exec:", f"    {call}"]
+        return [f"Add to {shown}, above any exit or exec:", f"    {_call(stage)}"]
     # Git gives the refs once, on standard input; `exec` hands them to the rest of the script.
-    lines = ["refs=$(cat)", f"printf '%s\\n' \"$refs\" | {call}", "exec <<REFS", "$refs", "REFS"]
+    lines = ["refs=$(cat)", _call(stage, "printf '%s\\n' \"$refs\" | "), "exec <<REFS", "$refs", "REFS"]
     return [f"Add to the top of {shown}, below any #! line and without indentation:", "", *lines, ""]
 
 
 def _way_out(repo: Repo) -> str:
-    own = shlex.quote(os.path.join(repo.common_dir, "hooks"))
+    own = shlex.quote(default_hook_folder(repo))
     return (
         f"To give this repository hooks of its own instead: git config core.hooksPath {own} && handoff init"
     )
 
 
 def _scripts_folder(folder: str) -> str:
-    return os.path.dirname(folder) if installed.is_husky(folder) else folder
+    return os.path.dirname(folder) if is_husky(folder) else folder
 
 
-def _is_committed_folder(repo: Repo, folder: str) -> bool:
-    scope, value = hooks_path_setting(repo)
+def _is_committed_folder(hooks: Hooks, folder: str) -> bool:
+    repo = hooks.repo
     # A repository of dotfiles has the folder that all the others use in its own work tree.
-    is_shared = scope in ("global", "system") and os.path.isabs(value) and os.path.realpath(value) == folder
+    is_shared = hooks.folder.is_shared and hooks.folder.location == folder
     if is_shared or is_private(repo, folder) or not _is_below(folder, repo.root):
         return False
     return not is_ignored(repo, _path(repo, os.path.join(folder, "pre-commit")))

@@ -1,105 +1,172 @@
-"""What `init` writes and `uninstall` takes out: the settings file and the hooks."""
+"""What `init` writes, and `uninstall` takes out again.
+
+.handoff.toml     here: the settings, with the layout and the handoffs that the project has already
+a CI job          `ci_jobs`
+agents' files     `agent_files`
+the hooks         `install_hooks` chooses one way: `pre_commit` for pre-commit and prek, `managers` for
+                  husky, lefthook and other hook folders, and otherwise `shims` in .git/hooks
+"""
 
 import json
 import os
 import re
+import zlib
+from collections.abc import Sequence
+from typing import Any
 
+from git_handoff import spelling
+from git_handoff.discovery import find_handoffs
 from git_handoff.errors import HandoffError
-from git_handoff.files import read_as_saved
-from git_handoff.git.config import has_work_tree, hook_folder, hooks_path_setting
+from git_handoff.gate.commit import find_need, pending_commit
+from git_handoff.gate.refusal import WRITE_OPTIONS
+from git_handoff.git import staging
+from git_handoff.git.config import default_hook_folder, has_work_tree
 from git_handoff.git.repo import Repo
 from git_handoff.install import edits, installed, managers, pre_commit, shims
-from git_handoff.install.installed import text_of
+from git_handoff.install.agent_files import install_agents, uninstall_agents
+from git_handoff.install.ci_jobs import install_ci, remove_ci
+from git_handoff.install.installed import STAGES, Hooks, text_of
+from git_handoff.lock import writers_lock
+from git_handoff.places import Places
 from git_handoff.project import Project
+from git_handoff.report import say
 from git_handoff.settings import LAYOUTS, SETTINGS_FILE, Settings
-from git_handoff.text import unix_newlines
 
 _MEANINGS = {
+    "layout": 'Where `handoff write` saves: "notes", "file" or "log".',
+    "paths": "Further files or folders that hold handoffs.",
     "gate": 'Where stale work is refused. "push" only warns at commit.',
-    "allowance": "Lines of work that may go without a handoff.",
+    "allowance": "Lines of work that may go without a Next: line or a note.",
+    "note_after": "Lines of work that may be pushed without a note. With 0, Next: lines never count.",
     "max_lines": "The longest handoff, in lines.",
     "memory_max_lines": "The longest memory file, in lines.",
+    "trailer_width": "The longest trailer line, with its key.",
     "ignore": "Files whose changes are not work. A list here replaces this one.",
+    "extend_ignore": 'More such files. In both lists, "!pattern" takes files back.',
     "exempt_authors": "Authors whose commits are not work. Brackets are literal.",
     "base": "Further branches whose commits are not yours to cover.",
-    "paths": "Further files or folders that hold handoffs.",
 }
+_RELEASED_CHECKSUMS = (0xFFF37185, 0xC0FA99AE, 0xECE74D99, 0x1A29331D)  # 0.1.0's starting file, by layout
 
 
-def starting_text(layout: str = "") -> str:
-    """All comments, but for a chosen layout: hooks read such a file without loading a TOML parser."""
-    defaults = Settings()._asdict()
+def init(
+    project: Project,
+    *,
+    with_hooks: bool,
+    through_framework: bool,
+    layout: str | None,
+    ci: str | None,
+    agents: Sequence[str],
+) -> bool:
+    """False when something is left for the user to do."""
+    repo = project.repo
+    _require_work_tree(repo)
+    with writers_lock(repo.state_dir):
+        say(*install_settings(project, layout))
+        if ci:
+            say(*install_ci(repo, ci))
+        report, skipped = install_agents(project, agents)
+        say(*report)
+        if with_hooks:
+            say(*install_hooks(Hooks(repo), through_framework=through_framework))
+    if not with_hooks:
+        say("No hooks were installed. `handoff check` and `handoff verify` run the gate by hand.")
+    is_complete = not with_hooks or _confirm_hooks(Hooks(repo))
+    if skipped:
+        say(f"The agents' set-up is not complete without {', '.join(skipped)}.")
+    return is_complete and not skipped
+
+
+def uninstall(repo: Repo) -> None:
+    _require_work_tree(repo)
+    # The defaults, because broken settings must not keep anyone from leaving.
+    project = Project(repo, Settings(), Places(Settings(), has_log=False))
+    found_any = False
+    with writers_lock(repo.state_dir):
+        for step in (remove_hooks, remove_ci, lambda _: uninstall_agents(project), remove_settings):
+            report = step(repo)
+            say(*report)
+            found_any = found_any or bool(report)
+    say("Your handoffs and memory are untouched." if found_any else "Nothing was installed here.")
+
+
+def starting_text() -> str:
+    """All comments: hooks read such a file without loading a TOML parser."""
+    defaults = Settings(layout=LAYOUTS[0])._asdict()
     blocks = [
         "# Settings for git-handoff. The gate is on wherever this file is committed.\n"
         "# The values shown are the defaults; remove the # in front of one to change it.",
-        '# Where `handoff write` saves: "notes", "file" or "log".\n'
-        + (f'layout = "{layout}"' if layout else '# layout = "notes"'),
         *(f"# {meaning}\n# {key} = {json.dumps(defaults[key])}" for key, meaning in _MEANINGS.items()),
         '# Any rule but "secret" can be "error", "warn" or "off".\n# [rules]\n# vague = "warn"',
     ]
     return "\n\n".join(blocks) + "\n"
 
 
-def install_settings(project: Project, layout: str) -> list[str]:
-    repo, source = project.repo, project.settings.source
-    if not source:
-        return [edits.save(repo, SETTINGS_FILE, starting_text(layout))]
+def install_settings(project: Project, layout: str | None) -> list[str]:
+    repo, path = project.repo, project.settings.source or SETTINGS_FILE
+    chosen: dict[str, object] = {}
     if layout and layout != project.settings.layout:
-        text = read_as_saved(repo.root, source) or ""
-        return [edits.save(repo, source, _with_layout(source, text, layout, project.settings.layout))]
-    if source == SETTINGS_FILE and not repo.find(f":{source}"):
-        edits.stage(repo, source)
-        return [f"Staged {source}"]
-    return []
+        chosen["layout"] = layout
+    is_chosen = "paths" in _our_table(edits.parse_toml(path, text_of(os.path.join(repo.root, path))))
+    found = [] if is_chosen else find_handoffs(repo)
+    if found:
+        chosen["paths"] = found
+    report = edits.edit(repo, path, lambda text: _with_settings(path, text, chosen))
+    if not repo.find(f":{path}"):
+        is_ignored = staging.ignored(repo, [path])
+        why = ", although git ignores it: the gate is on only where it is committed" if is_ignored else ""
+        report = staging.stage(repo, [path], force=True) or [f"Staged {path}{why}"]
+    if found:
+        report.append(f"Found your handoffs, and listed them there as `paths`: {', '.join(found)}")
+    return report
 
 
 def remove_settings(repo: Repo) -> list[str]:
-    if not (text := text_of(os.path.join(repo.root, SETTINGS_FILE))):
+    text = text_of(os.path.join(repo.root, SETTINGS_FILE))
+    if not text:
         return []
-    if unix_newlines(text) in map(starting_text, ("", *LAYOUTS)):
+    found = find_handoffs(repo)
+    layouts: list[dict[str, object]] = [{}, *({"layout": layout} for layout in LAYOUTS)]
+    choices = [*layouts, *(layout | {"paths": found} for layout in layouts if found)]
+    as_written = [_with_settings(SETTINGS_FILE, None, chosen) for chosen in choices]
+    if text in as_written or zlib.crc32(text.encode()) in _RELEASED_CHECKSUMS:
         return [edits.delete(repo, SETTINGS_FILE)]
     return [f"Kept {SETTINGS_FILE}, which holds your own settings"]
 
 
-def _with_layout(source: str, text: str, layout: str, old_layout: str) -> str:
-    line = f'layout = "{layout}"'
-    if source != SETTINGS_FILE or re.search(r"^\s*\[?tool\.", text, re.MULTILINE):
-        raise HandoffError(
-            f"{source} holds your settings, and does not choose the {layout} layout",
-            f"set {line} under [tool.handoff] there",
-        )
-    # Only above the first table is a key a setting.
-    top = re.split(r"^\s*\[\w", text, maxsplit=1, flags=re.MULTILINE)[0]
-    comment = "" if old_layout else "# "
-    found = re.search(
-        rf"""^\ufeff?[ \t]*({comment}["']?layout["']?\s*=\s*["']+\w+["']+)""", top, re.MULTILINE
-    )
-    if found:
-        return text[: found.start(1)] + line + text[found.end(1) :]
-    return line + ("\r\n" if "\r\n" in text else "\n") + text.removeprefix("\ufeff")
+def _with_settings(path: str, text: str | None, chosen: dict[str, object]) -> str:
+    text = starting_text() if text is None else text
+    for key, setting in chosen.items():
+        document = edits.parse_toml(path, text)
+        if key in document or "tool" in document:
+            _our_table(document)[key] = setting
+            text = document.as_string()
+            continue
+        # tomlkit would put it last, below the comments that show [rules].
+        line = f"{key} = {json.dumps(setting, ensure_ascii=False)}"
+        shown = re.search(rf'(?m)^# {key} = (\[\]|"notes")$', re.split(r"(?m)^\s*\[", text)[0])
+        text = text[: shown.start()] + line + text[shown.end() :] if shown else f"{line}\n{text}"
+    return text
 
 
-def require_work_tree(repo: Repo) -> None:
-    if not has_work_tree(repo):
-        raise HandoffError("this is a git directory, not a work tree", "run it in a checkout")
+def _our_table(document: Any) -> Any:
+    return document.get("tool", {}).get("handoff", document)
 
 
-def install_hooks(repo: Repo, *, through_framework: bool) -> list[str]:
-    folder = hook_folder(repo)
-    is_private = managers.is_private(repo, folder)
-    is_default = is_private and not hooks_path_setting(repo)[1]
+def install_hooks(hooks: Hooks, *, through_framework: bool) -> list[str]:
+    repo, folder = hooks.repo, hooks.folder.location
     # In a teammate's clone the framework is already configured, and shims would judge everything twice.
-    if through_framework or (installed.listed_ids(repo.root) and is_default):
-        if not is_default:
+    if through_framework or (hooks.listed() and not hooks.folder.scope):
+        if hooks.folder.scope:
             raise HandoffError(
                 f"pre-commit installs only into the default hook folder, and git is set to use {folder}",
                 "use plain `handoff init`, or unset core.hooksPath first",
             )
-        return pre_commit.install_framework(repo, folder)
+        return pre_commit.install_framework(hooks)
     if installed.lefthook_configs(repo.root):
-        return managers.install_lefthook(repo, missing_stages(repo))
-    if not is_private:
-        return managers.install_in_folder(repo, folder, missing_stages(repo))
+        return managers.install_lefthook(hooks)
+    if not managers.is_private(repo, folder):
+        return managers.install_in_folder(hooks)
     report = shims.install_shims(repo, folder)
     if os.path.isdir(os.path.join(repo.root, ".husky")):
         report.append("Husky will turn these hooks off when it is installed; run `handoff init` again then.")
@@ -107,14 +174,43 @@ def install_hooks(repo: Repo, *, through_framework: bool) -> list[str]:
 
 
 def remove_hooks(repo: Repo) -> list[str]:
-    folder = hook_folder(repo)
+    hooks = Hooks(repo)
+    report = pre_commit.remove_framework(hooks) + managers.remove_scripts(hooks)
     # Shims may lie unused in the default folder, if core.hooksPath was set after they went in.
-    default = os.path.realpath(os.path.join(repo.common_dir, "hooks"))
-    report = pre_commit.remove_framework(repo, default) + managers.remove_scripts(repo, folder)
-    for place in dict.fromkeys([folder, default]):
-        report += shims.remove_shims(place) if managers.is_private(repo, place) else []
+    for folder in dict.fromkeys([hooks.folder.location, default_hook_folder(repo)]):
+        if managers.is_private(repo, folder):
+            report += shims.uninstall_shims(folder)
     return report
 
 
-def missing_stages(repo: Repo) -> list[str]:
-    return [stage for stage, runner in installed.running_hooks(repo).items() if not runner]
+def _confirm_hooks(hooks: Hooks) -> bool:
+    """Say that the gate is on only after seeing that it is."""
+    runners = {stage: hooks.runner(stage) for stage in STAGES}
+    missing = [stage for stage, runner in runners.items() if not runner]
+    if missing:
+        say(f"The gate is not on until that is done, since nothing starts it at: {', '.join(missing)}")
+        say("help: handoff status")
+        return False
+    if not runners["pre-push"].startswith("plain hook") and not spelling.is_on_path():
+        say("The gate is not on for you yet: these scripts look for `handoff` on PATH, and it is not there.")
+        return False
+    if not hooks.judges_messages():
+        say("A Next: line does not count at commit yet, since the commit-msg hook may not reach our check.")
+        if hooks.shim_runs("commit-msg"):
+            say(shims.move_edits_advice(hooks.slot("commit-msg")))
+        return False
+    bypasses = installed.bypasses(hooks)
+    if bypasses:
+        say("The hooks are installed.", *bypasses)
+    else:
+        say("The gate is on: commits and pushes now need a current handoff.")
+    first = "What is staged needs one too, before you commit it"
+    start = first if find_need(pending_commit(hooks.repo)).rule else "Write a note with"
+    say(spelling.runnable(f"{start}: handoff write {WRITE_OPTIONS}"))
+    say('After the first note, a line is enough: git commit -m "<subject>" -m "Next: <the next step>"')
+    return True
+
+
+def _require_work_tree(repo: Repo) -> None:
+    if not has_work_tree(repo):
+        raise HandoffError("this is a git directory, not a work tree", "run it in a checkout")
