@@ -1,12 +1,10 @@
-"""Found and false-alarm rates, beside stock detect-secrets.
+"""Found and false-alarm rates on made-up cases, beside stock detect-secrets.
 
-python benchmarks/secret_rates.py [FOLDER_OF_CLEAN_FILES] [--misses]
+python benchmarks/secret_rates.py [--misses]
 """
 
 import argparse
-import statistics
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 
@@ -14,11 +12,9 @@ from detect_secrets import SecretsCollection
 from detect_secrets.settings import default_settings
 
 import secret_cases as cases
-from git_handoff.secrets.scan import redact, scan
-from git_handoff.secrets.screen import suspects
-from secret_sets import held_out, tuning_1, tuning_2, tuning_3, tuning_4, tuning_5
+from git_handoff.secrets.scan import blank, scan
+from secret_sets import held_out, tuning
 
-SETS = (tuning_1, tuning_2, tuning_3, tuning_4, tuning_5, held_out)
 CASES_A_GROUP, CLEAN_ROUNDS = 200, 5
 
 
@@ -34,15 +30,11 @@ def stock_lines(text):
 
 def is_found(text, value):
     """Ours counts only when the value itself is gone from the redacted text."""
-    return value not in redact(text)
+    return value not in blank(text, scan(text))
 
 
 def row(name, total, ours, stock):
     print(f"  {name:<24}{total:>7,}{ours:>7,} {ours / total:>6.1%}{stock:>8,} {stock / total:>6.1%}")
-
-
-def heading(title, unit="cases"):
-    print(f"\n{title:<26}{unit:>7}{'git-handoff':>14}{'stock':>15}")
 
 
 def measure_set(title, groups, clean, show_misses):
@@ -53,7 +45,7 @@ def measure_set(title, groups, clean, show_misses):
         ours[group] += found
         stock[group] += bool(stock_lines(text))
         wrong += [] if found else [f"missed: {text!r}"]
-    heading(title)
+    print(f"\n{title:<26}{'cases':>7}{'git-handoff':>14}{'stock':>15}")
     for group in total:
         row(group, total[group], ours[group], stock[group])
     row("found, in all", total.total(), ours.total(), stock.total())
@@ -64,39 +56,15 @@ def measure_set(title, groups, clean, show_misses):
         print(*dict.fromkeys(wrong + alarms), sep="\n")
 
 
-def measure_folder(folder, show_misses):
-    files = sorted(file for file in folder.rglob("*.md") if file.is_file())
-    if not files:
-        raise SystemExit(f"{folder} holds no Markdown files")
-    lines = ours = stock = doubtful = 0
-    seconds = []
-    for file in files:
-        text = file.read_text(encoding="utf-8", errors="replace")
-        started = time.perf_counter()
-        doubtful += len(suspects(text))
-        seconds.append(time.perf_counter() - started)
-        alarms = {leak.line for leak in scan(text)}
-        lines += sum(bool(line.strip()) for line in text.split("\n"))
-        ours += len(alarms)
-        stock += len(stock_lines(text))
-        if show_misses and alarms:
-            print(f"false alarm: {file}, lines {sorted(alarms)}")
-    heading(f"{len(files)} clean files", "lines")
-    row("false alarms", lines, ours, stock)
-    print(f"  {doubtful} lines needed the engine; median screen of a file {statistics.median(seconds):.4f} s")
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
-    parser.add_argument("folder", nargs="?", type=Path, help="Markdown files that hold no secret")
-    parser.add_argument("--misses", action="store_true", help="list what git-handoff got wrong")
+    parser.add_argument("--misses", action="store_true", help="list the mistakes on the tuning set")
     options = parser.parse_args()
     with default_settings() as settings:
         settings.disable_filters("detect_secrets.filters.common.is_ignored_due_to_verification_policies")
-        for module in SETS:
-            measure_set(module.__name__.partition(".")[2], module.SECRETS, module.CLEAN, options.misses)
-        if options.folder:
-            measure_folder(options.folder, options.misses)
+        measure_set("tuning", tuning.SECRETS, tuning.CLEAN, options.misses)
+        # Its mistakes are never listed, so that nobody tunes to them.
+        measure_set("held out", held_out.SECRETS, held_out.CLEAN, show_misses=False)
 
 
 if __name__ == "__main__":

@@ -117,6 +117,9 @@ def _hidden_kind(run: re.Match[str], is_right_to_left: bool) -> str:
         return "tag characters"
     if re.search(f"[{_OVERRIDES}]", marks):
         return "a direction override"
+    # Phones put this pair around a name that is copied. It cannot reorder text that runs one way.
+    if line.count("\u2068") == line.count("\u2069"):
+        marks = marks.replace("\u2068", "").replace("\u2069", "")
     if re.search(f"[{_EMBEDDINGS}]", marks) and not is_right_to_left:
         return "direction controls, with no right-to-left text"
     if len(marks) > _LONGEST_HONEST_RUN:

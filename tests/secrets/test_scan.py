@@ -14,14 +14,12 @@ import secret_cases
 from git_handoff.gate.leaks import PRAGMA
 from git_handoff.secrets.engine import secrets_on
 from git_handoff.secrets.private_data import private_data
-from git_handoff.secrets.scan import REDACTED, redact, scan
-from git_handoff.secrets.screen import read_lines, suspects
-from secret_sets import tuning_1, tuning_2, tuning_3, tuning_4, tuning_5
+from git_handoff.secrets.scan import REDACTED, blank, read_lines, scan, suspects
+from secret_sets import tuning
 from support import made_up_key
 
-SETS = (tuning_1, tuning_2, tuning_3, tuning_4, tuning_5)
-CLEAN = [text for module in SETS for text in secret_cases.clean_cases(module.CLEAN, 2)]
-LEAKS = [case for module in SETS for case in secret_cases.secret_cases(module.SECRETS, 60)]
+CLEAN = secret_cases.clean_cases(tuning.CLEAN, 2)
+LEAKS = list(secret_cases.secret_cases(tuning.SECRETS, 200))
 
 # Runs the program, and ends it at the first thought of a network.
 OFFLINE = """
@@ -37,6 +35,10 @@ main()
 
 def made_up(shape):
     return secret_cases.fill(shape, random.Random(5))
+
+
+def redact(text):
+    return blank(text, scan(text))
 
 
 def baseline_for(value, **more):
@@ -71,6 +73,25 @@ def test_made_up_credentials_are_found_and_their_look_alikes_pass():
         ("Credential for the importer:\n\n```\n§\n```", "{h32}"),
         ("Dashboard login: admin / §", "{word}-{word}-{word}-{word}"),
         ("postgres://app:§@db/shop", "{Word}%S{d3}"),
+        ("curl --user deploy:'§' https://example.com", "{Word}{d3}!x"),
+        ("wandb login §", "{h40}"),
+        ("mvn verify -Dsonar.login=§", "{h40}"),
+        ("psexec -u admin -p § cmd", "{word}_{word}"),
+        ('"credentials": "§"', "{h32}"),
+        ("BUNDLE_GEMS__EXAMPLE__COM=team:§", "{h8}"),
+        ("bundle config set --global gems.example.com team:§", "{h8}"),
+        ("https://hooks.zapier.com/hooks/catch/§/", "{d7}/{l7}"),
+        ("https://outlook.office.com/webhook§", "/{uuid}@{uuid}/IncomingWebhook/{h32}/{uuid}"),
+        ("The kit says §", "A3-{c6}-{c6}-{c5}-{c5}-{c5}-{c5}"),
+        ("Revoke § soon", "xoxs-{d12}-{d12}-{d12}-{h64}"),
+        ("Revoke § soon", "shippo_live_{h40}"),
+        ("Revoke § soon", "rdme_{l70}"),
+        ("smtp_pass=§", "{word}"),
+        ("The admin pass is §", "{Word}{d3}"),
+        ("| pass | § |", "{Word}{d3}!"),
+        ("| User | Pass |\n|---|---|\n| ops | § |", "{Word}{d3}!"),
+        ("alter user app identified by '§';", "{word}"),
+        ("Cookie: sessionid=§", "{l32}"),
     ],
 )
 def test_only_the_value_is_blanked(sentence, shape):
@@ -102,10 +123,10 @@ def test_a_pragma_or_a_baseline_allows_one_value_and_no_other(gated):
     assert [found["line"] for found in gated.json("check")["findings"] if found["rule"] == "secret"] == [2]
 
 
-def test_a_remembered_scan_lapses_with_the_baseline(gated):
+def test_what_a_baseline_allows_lapses_with_it(gated):
     gated.stage("HANDOFF.md", f"The fixture is {made_up_key()}\n")
     gated.stage(".secrets.baseline", baseline_for(made_up_key()))
-    assert gated.rules("check") == gated.rules("check") == []
+    assert gated.rules("check") == []
     gated.git("rm", "-qf", ".secrets.baseline")
     assert gated.rules("check") == ["secret"]
 
@@ -165,6 +186,8 @@ def card_number():
         ("Ask support@mailbox.org, someone@example.com or 1+x@users.noreply.github.com", []),
         ("Paid with the test card " + "4242" * 4 + " at 2027-01-02 16:30:05 +0100 (+1200 -340)", []),
         ("git clone git@code.mailbox.org:shop.git, then npm i left-pad@1.3.0", []),
+        ("Versions may end in +20270102163005, and the form takes +1 212 555 1234", []),
+        ("Co-authored-by: A Bot <" + "@".join(["abot", "mailbox.org"]) + ">, or jane.doe@uni.edu", []),
     ],
 )
 def test_private_data(line, kinds):

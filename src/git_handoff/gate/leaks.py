@@ -4,11 +4,13 @@ They stand apart from the other content rules because they judge every commit th
 tip. A finding gives the line and the kind, never the value.
 """
 
+from bisect import bisect
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import tee
 
-from git_handoff.findings import Finding
+from git_handoff.findings import RULES, Finding, level_of
 from git_handoff.gate.documents import fetched, load
 from git_handoff.git.changes import FileChange
 from git_handoff.git.history import Commit
@@ -24,6 +26,9 @@ from git_handoff.text import MAX_FILE_BYTES, UnreadableError, hidden_text, is_bi
 
 PRAGMA = "<!-- pragma: allowlist secret -->"
 _LARGEST_BINARY = 100_000_000
+_HARMLESS = {"secret": "no secret", "private-data": "public"}
+_EDIT = 'change its "pick" to "edit", correct the file, git commit -a --amend, git rebase --continue'
+_REWORD = 'and change its "pick" to "reword"'
 
 
 class LeakScanner:
@@ -36,6 +41,7 @@ class LeakScanner:
         self.snapshot = snapshot
         self.baseline = snapshot.read(BASELINE_FILE) if snapshot else working_bytes(repo, BASELINE_FILE)
         self.is_author = author_test(repo, snapshot.commit if snapshot else repo.head)
+        self._read = lru_cache(maxsize=2)(repo.read)  # one commit's old version is the next one's new
 
     def in_changes(self, changes: Iterable[FileChange]) -> list[Finding]:
         """What these changes add to the files that are scanned. Other files are passed over."""
@@ -45,19 +51,22 @@ class LeakScanner:
     def in_commits(self, commits: Iterable[Commit]) -> list[Finding]:
         """What these commits add to files or say in `Next:` lines, even if a later one removes it."""
         with_steps: list[Commit] = []
+        paths: set[str] = set()
 
         def written() -> Iterator[tuple[str, FileChange]]:
             for commit in commits:
                 if self.in_message(commit.message):
                     with_steps.append(commit)
-                yield from ((commit.id, change) for change in self.scanned(commit.changes))
+                for change in self.scanned(commit.changes):
+                    paths.add(change.path)
+                    if not self._is_clean_edit(change):
+                        yield commit.id, change
 
         # No list is made first, so that git goes on with the log while we scan.
         pairs, ahead = tee(written())
         changes = fetched(self.project, (change for _, change in ahead))
-        leaking, paths = [], set()
+        leaking = []
         for (commit_id, _), change in zip(pairs, changes, strict=True):
-            paths.add(change.path)
             if self.in_change(change, commit_id):
                 leaking.append((commit_id, change))
         if not leaking and not with_steps:
@@ -70,22 +79,30 @@ class LeakScanner:
             findings += self.in_message(commit.message, commit.id, allowed)
         return findings
 
+    def _is_clean_edit(self, change: FileChange) -> bool:
+        """Reads only the sections that changed, or a log would be scanned whole for each of its entries."""
+        if not change.old_id or change.old_path != change.path:
+            return False
+        new, old = self._read(change.new_id), self._read(change.old_id)
+        if old is None or new is None:
+            return False
+        # With no path, since a baseline's line numbers are those of the whole file.
+        return not self._refused(salvage(_edited_sections(old, new)))
+
     def in_message(self, message: str, commit: str = "", allowed: Collection[str] = ()) -> list[Finding]:
         """Secrets, private data and hidden text in the `Next:` lines of a message."""
         steps = [step.text for step in written_next_steps(message)]
         if not steps:
             return []
         where = f" in the Next line of commit {commit[:10]}" if commit else " in the message's Next line"
-        findings = [
-            Finding(rule, "", 0, _describe(rule, leak) + where, _advice(rule, commit))
-            for rule, leak in self._leaks("\n".join(steps))
-            if not leak.allowed and leak.value not in allowed
-        ]
-        fix = f"reword that commit: {_rebase(commit)}" if commit else "type that line afresh"
-        for step in steps:
-            for _, kind in hidden_text(step):
-                findings.append(Finding("hidden-text", "", 0, f"hidden text ({kind}){where}", fix))
-        return list(dict.fromkeys(findings))
+        leaks = self._refused("\n".join(steps), allowed)
+        found = [(rule, _describe(rule, leak)) for rule, leak in leaks]
+        found += [("hidden-text", f"hidden text ({kind})") for step in steps for _, kind in hidden_text(step)]
+        findings = []
+        for rule, what in dict.fromkeys(found):
+            advice = _rewrite(rule, commit, _REWORD) if commit else _advice(rule)
+            findings.append(Finding(rule, "", 0, what + where, advice))
+        return findings
 
     def in_document(
         self, document: Document, commit: str = "", allowed: Collection[str] = ()
@@ -94,11 +111,11 @@ class LeakScanner:
         where = f" in commit {commit[:10]}" if commit else ""
         findings = []
         key_line = -1
-        for rule, leak in self._leaks(document.text, document.added, document.path):
-            if leak.allowed or leak.value in allowed or not self._applies(rule, document):
+        for rule, leak in self._refused(document.text, allowed, document.added, document.path):
+            if rule != "secret" and document.role not in (HANDOFF, MEMORY):
                 continue
-            is_same_key = leak.kind == tokens.KIND and leak.line == key_line + 1
-            if leak.kind == tokens.KIND:
+            is_same_key = leak.kind == tokens.PRIVATE_KEY and leak.line == key_line + 1
+            if leak.kind == tokens.PRIVATE_KEY:
                 key_line = leak.line
             if not is_same_key:
                 message = _describe(rule, leak) + where
@@ -106,14 +123,17 @@ class LeakScanner:
                 findings.append(Finding(rule, document.path, leak.line, message, advice, self._notes()))
         return list(dict.fromkeys(findings))
 
-    def _applies(self, rule: str, document: Document) -> bool:
-        return rule == "secret" or document.role in (HANDOFF, MEMORY)
+    def _refused(
+        self, text: str, allowed: Collection[str] = (), lines: Collection[int] | None = None, path: str = ""
+    ) -> list[tuple[str, Leak]]:
+        found = self._leaks(text, lines, path)
+        return [(rule, leak) for rule, leak in found if not leak.allowed and leak.value not in allowed]
 
     def _leaks(
         self, text: str, lines: Collection[int] | None = None, path: str = ""
     ) -> list[tuple[str, Leak]]:
         found = [("secret", leak) for leak in scan(text, lines, baseline=self.baseline, path=path)]
-        if self.project.settings.rules.get("private-data") != "off":
+        if level_of("private-data", self.project.settings.rules) != "off":
             private = scan_private(text, lines, baseline=self.baseline, is_author=self.is_author)
             found += [("private-data", leak) for leak in private]
         return found
@@ -130,7 +150,11 @@ class LeakScanner:
             if not commit and self._is_refused_as_unreadable(change.path):
                 return []
             where = f" in commit {commit[:10]}" if commit else ""
-            fix = f"take the file out of that commit: {_rebase(commit)}" if commit else error.help
+            fix = (
+                f"git rebase -i {commit[:10]}~, and take the file out of that commit"
+                if commit
+                else error.help
+            )
             return [Finding("secret", change.path, 1, f"cannot be scanned{where}: {error.message}", fix)]
 
     def _load(self, change: FileChange) -> Document:
@@ -150,7 +174,7 @@ class LeakScanner:
 
     def _is_refused_as_unreadable(self, path: str) -> bool:
         settings = self.project.settings
-        is_error = settings.rules.get("unreadable", "error") == "error"
+        is_error = level_of("unreadable", settings.rules) == "error"
         return bool(settings.source) and is_error and self.project.places.is_checked(path)
 
     def allowed_at_tip(self, paths: Iterable[str]) -> set[str]:
@@ -163,31 +187,38 @@ class LeakScanner:
         return allowed
 
     def _notes(self) -> tuple[str, ...]:
-        from git_handoff.secrets.baseline import read_baseline
+        from git_handoff.secrets.engine import read_baseline
 
         if read_baseline(self.baseline).is_broken:
             return (f"{BASELINE_FILE} is not a detect-secrets baseline in JSON, so it allows nothing",)
         return ()
 
 
+def _edited_sections(old: bytes, new: bytes) -> bytes:
+    """From the heading above the first difference to the heading below the last."""
+    sizes = range(1, min(len(old), len(new)) + 1)
+    same_start = bisect(sizes, False, key=lambda size: not new.startswith(old[:size]))
+    same_end = bisect(sizes, False, key=lambda size: not new.endswith(old[-size:]))
+    first_line = max(new.rfind(b"\n", 0, same_start), 0)
+    start = max(new.rfind(b"\n#", 0, first_line), 0)
+    end = new.find(b"\n#", max(len(new) - same_end, same_start))
+    return new[start:end] if end >= 0 else new[start:]
+
+
 def _describe(rule: str, leak: Leak) -> str:
     return f"possible secret ({leak.kind})" if rule == "secret" else f"possible {leak.kind}"
 
 
-def _advice(rule: str, commit: str) -> str:
-    if rule == "secret":
-        fix, harmless = "remove the value and say where it is kept", "it is no secret"
-    else:
-        fix, harmless = "remove it, or name the ticket or role instead", "it is public"
-    false_alarm = f"if {harmless}, end the line with {PRAGMA}"
+def _advice(rule: str, commit: str = "") -> str:
+    if rule not in _HARMLESS:
+        return RULES[rule].help
+    false_alarm = f"if it is {_HARMLESS[rule]}, end the line with {PRAGMA}"
     if not commit:
-        return f"{fix}; {false_alarm}"
+        return f"{RULES[rule].help}; {false_alarm}"
+    return f"{_rewrite(rule, commit, _EDIT)}; {false_alarm} and commit that"
+
+
+def _rewrite(rule: str, commit: str, steps: str) -> str:
     first = "rotate it, then take" if rule == "secret" else "take"
-    return (
-        f"{first} it out of history, as a later commit leaves it there: {_rebase(commit)}; "
-        f"{false_alarm} and commit that"
-    )
-
-
-def _rebase(commit: str) -> str:
-    return f"git rebase -i {commit[:10]}~ (--root for a first commit)"
+    rebase = f"git rebase -i {commit[:10]}~ (--root for a first commit)"
+    return f"{first} it out of history, as a later commit leaves it there: {rebase}, {steps}"

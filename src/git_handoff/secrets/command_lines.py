@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from git_handoff.secrets.labels import trimmed
-from git_handoff.secrets.values import Hit, is_key_like, is_stand_in, lowered
+from git_handoff.secrets.values import Hit, is_key_like, is_stand_in, lowered, trimmed
 
 # Whoever has the whole address of one of these can post to it.
 _WEBHOOKS = (
@@ -12,17 +11,20 @@ _WEBHOOKS = (
     "discord.com/api/webhooks/",
     "discordapp.com/api/webhooks/",
     "webhook.office.com/",
-    "hooks.zapier.com/",
+    "outlook.office.com/webhook",
+    "outlook.office365.com/webhook",
+    "tines.com/webhook/",
     "api.telegram.org/bot",
     "hc-ping.com/",
     "infura.io/v3/",
     "alchemy.com/v2/",
 )
-URL_CUES = ("://", *_WEBHOOKS)
+_ZAPIER = r"hooks\.zapier\.com/hooks/\w+/(\d+/[A-Za-z0-9]{5,}|[A-Za-z0-9]{16,})"  # too short to look random
+URL_CUES = ("://", "hooks.zapier.com/", *_WEBHOOKS)
 
 # What follows each program's option is a password, or `user:password`. "-p" means a port to most others.
 _OPTIONS = {
-    "curl ": (" -u", " --user ", " --proxy-user "),
+    "curl ": (" -u", " --user ", " --user=", " --proxy-user "),
     "http ": (" -a ", " --auth "),
     "mysql": (" -p",),
     "mariadb": (" -p",),
@@ -35,11 +37,16 @@ _OPTIONS = {
     "ldap": (" -w ",),
     "zip ": (" -P ",),
     "openssl ": (" pass:", " -k "),
-    "identified ": (" BY ", " by "),
+    "psexec": (" -p ",),
+    "ipmitool ": (" -P ",),
+    "wandb ": (" login ", " --relogin "),
 }
 _TAKE_A_PAIR = ("curl ", "http ")
+# Bundler keeps a gem server's `user:password`, or a token alone, under the name of its host.
+_BUNDLER = r"""(?:\bBUNDLE_[A-Z0-9_]+__[A-Z]+(?:=|: )|bundle config (?:\S+ )*?\S+\.\w+ )"""
+_SQL = r"IDENTIFIED (?:WITH \w+ )?BY |(?i:\b(?:user|grant)\b.{0,200}\bidentified (?:with \w+ )?by )(?=['\"])"
 _ANY_PROGRAM = ("--password ", "--passwd ", "--pass ", "requirepass ", "-storepass ", " PASSWORD '")
-COMMAND_CUES = (*_OPTIONS, *(option.lower() for option in _ANY_PROGRAM))
+COMMAND_CUES = (*_OPTIONS, "bundle", "identified ", *(option.lower() for option in _ANY_PROGRAM))
 _REACH = 300
 
 
@@ -71,41 +78,73 @@ def url_credentials(line: str, above: str = "") -> Iterator[Hit]:
             path = trimmed(_word_at(line, start))
             if any(map(is_key_like, path.split("/"))):
                 yield Hit(start, start + len(path), "Webhook URL")
+    if "zapier" in line:
+        for match in re.finditer(_ZAPIER, line):
+            if not is_stand_in(match[1].rpartition("/")[2]):
+                yield Hit(match.start(1), match.end(1), "Webhook URL")
 
 
 def command_passwords(line: str, above: str = "") -> Iterator[Hit]:
     for option in _ANY_PROGRAM:
         for start in _places_after(line, option):
-            yield from _argument(line, start - option.endswith("'"), may_be_prose=True)
+            opening = start - 1 if option.endswith("'") else start
+            yield from _argument(line, opening, may_be_prose=True)
     lower = lowered(line)
     for program, options in _OPTIONS.items():
         for end in _places_after(lower, program):
-            command = re.split(r"`|&&|; | \| ", line[end - 1 : end + _REACH], maxsplit=1)[0]
-            for option in options:
-                for start in _places_after(command, option):
-                    place = end - 1 + start
-                    # After a bare "-p", mysql prompts, and the next word is the database.
-                    if line[place : place + 1] == " " and program not in ("mysql", "mariadb"):
-                        place += 1
-                    prose = program == "identified "
-                    yield from _argument(line, place, pair=program in _TAKE_A_PAIR, may_be_prose=prose)
+            for start in _option_values(line, end - 1, options):
+                # After a bare "-p", mysql prompts, and the next word is the database.
+                if line.startswith(" ", start) and program not in ("mysql", "mariadb"):
+                    start += 1
+                if program in _TAKE_A_PAIR:
+                    yield from _pair(line, start)
+                else:
+                    yield from _argument(line, start, may_be_prose=program == "wandb ")
+    if "bundle" in lower:
+        for match in re.finditer(_BUNDLER, line):
+            yield from _pair(line, match.end())
+    if "identified " in lower:
+        for match in re.finditer(_SQL, line):
+            yield from _argument(line, match.end(), may_be_prose=True)
 
 
-def _argument(line: str, start: int, *, pair: bool = False, may_be_prose: bool = False) -> Iterator[Hit]:
-    quoted = line[start : start + 1] in ("'", '"')
-    if quoted:
-        start += 1
-        value = line[start : start + _REACH].partition(line[start - 1])[0]
-    else:
-        value = trimmed(_word_at(line, start))
-    if pair:
-        user, _, password = value.partition(":")
-        start, value = (
-            (start, user) if is_key_like(user) and not password else (start + len(user) + 1, password)
-        )
-    is_word = value.replace("-", "").isalpha() and value.count("-") < 3
-    if may_be_prose and not quoted and is_word and not is_key_like(value):
+def _option_values(line: str, start: int, options: tuple[str, ...]) -> Iterator[int]:
+    """Where each of these options ends, in the command that goes on from `start`."""
+    command = re.split(r"`|&&|; | \| ", line[start : start + _REACH], maxsplit=1)[0]
+    for option in options:
+        for place in _places_after(command, option):
+            yield start + place
+
+
+def _shell_word(line: str, start: int) -> tuple[int, str]:
+    """The place and text of an argument, without its quotes."""
+    if line.startswith(("'", '"'), start):
+        return start + 1, line[start + 1 : start + _REACH].partition(line[start])[0]
+    return start, trimmed(_word_at(line, start))
+
+
+def _argument(line: str, start: int, *, may_be_prose: bool = False) -> Iterator[Hit]:
+    place, value = _shell_word(line, start)
+    is_word = value.replace("-", "").isalpha() and value.count("-") < 3 and not is_key_like(value)
+    if may_be_prose and place == start and is_word:
         return  # "the --password flag"
+    yield from _password(place, value)
+
+
+def _pair(line: str, start: int) -> Iterator[Hit]:
+    """The password of `user:password`, or a token that stands in place of the user."""
+    place, value = _shell_word(line, start)
+    user, _, password = value.partition(":")
+    after_colon = place + len(user) + 1
+    if password:
+        yield from _password(after_colon, password)
+    elif is_key_like(user):
+        yield from _password(place, user)
+    elif line.startswith((":'", ':"'), after_colon - 1):
+        yield from _password(*_shell_word(line, after_colon))
+
+
+def _password(start: int, value: str) -> Iterator[Hit]:
     is_port = value.replace(":", "").isdigit() and (len(value) <= 5 or ":" in value)
     if not is_stand_in(value) and not is_port and not value.startswith("-"):
         yield Hit(start, start + len(value), "Password in Command")

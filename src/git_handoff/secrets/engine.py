@@ -1,12 +1,15 @@
-"""Runs the detect-secrets plugins, stock and ours, over lines.
+"""detect-secrets: its plugins and ours, its pragma and its baseline.
 
 Plugins are asked through `analyze_string`, which never verifies. The library's global settings are never
-configured, so nothing that a baseline names is loaded, run or excluded.
+configured, so nothing that a baseline names is loaded, run or excluded. Our plugins' detectors live in
+modules that do not import the library, so that `scan.suspects` can ask them.
 """
 
+import json
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Generator, Iterator, Mapping
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
 from detect_secrets.core.potential_secret import PotentialSecret
@@ -14,11 +17,8 @@ from detect_secrets.filters.allowlist import is_line_allowlisted
 from detect_secrets.plugins.base import BasePlugin
 from detect_secrets.util.code_snippet import get_code_snippet
 
-from git_handoff.secrets import tokens
-from git_handoff.secrets.baseline import Baseline
-from git_handoff.secrets.plugins import OUR_PLUGINS
-from git_handoff.secrets.screen import Line
-from git_handoff.secrets.values import Hit
+from git_handoff.secrets import command_lines, labels, tokens
+from git_handoff.secrets.values import Hit, Line
 
 # On prose these report quoted commit ids, "password: `required`", `user:password@localhost`, a header that
 # is only named, and addresses. Our plugins do their work; they are asked only what a baseline calls a value.
@@ -34,6 +34,66 @@ _WRONG_ON_PROSE = (
 _WINDOW, _STEP = 800, 500
 
 
+class ProsePlugin(BasePlugin):
+    """One of our detectors as a plugin. Unlike a stock one, it knows where its values stand."""
+
+    secret_type = "Secret in Prose"
+
+    def __init__(self, hits: Callable[[str, str], Iterator[Hit]]) -> None:
+        self.hits = hits
+
+    def analyze_string(self, string: str) -> Generator[str, None, None]:
+        yield from (string[hit.start : hit.end] for hit in self.hits(string, ""))
+
+
+# The most specific first: where two see the same value, the first one names it.
+_OUR_PLUGINS = (
+    ProsePlugin(tokens.private_keys),
+    ProsePlugin(tokens.vendor_tokens),
+    ProsePlugin(command_lines.url_credentials),
+    ProsePlugin(command_lines.command_passwords),
+    ProsePlugin(labels.labelled_values),
+    ProsePlugin(tokens.random_tokens),
+)
+
+
+class BaselineEntry(NamedTuple):
+    path: str
+    line: object
+    is_real: bool  # audited, and found to be a real secret
+
+
+class Baseline(NamedTuple):
+    entries: dict[str, list[BaselineEntry]]  # by the hash of the value
+    is_broken: bool = False
+
+    def lists(self, hashed: str) -> bool:
+        return hashed in self.entries
+
+    def lists_at(self, hashed: str, path: str, line: int) -> bool:
+        return any((entry.path, entry.line) == (path, line) for entry in self.entries.get(hashed, ()))
+
+    def calls_real(self, hashed: str) -> bool:
+        return any(entry.is_real for entry in self.entries.get(hashed, ()))
+
+
+@lru_cache(maxsize=1)
+def read_baseline(data: bytes | None) -> Baseline:
+    """A baseline that cannot be read clears nothing."""
+    entries: dict[str, list[BaselineEntry]] = {}
+    try:
+        by_path = json.loads(data)["results"] if data else {}
+        for path, results in by_path.items():
+            for result in results:
+                entry = BaselineEntry(
+                    path.replace("\\", "/"), result.get("line_number"), bool(result.get("is_secret"))
+                )
+                entries.setdefault(result["hashed_secret"], []).append(entry)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return Baseline({}, is_broken=True)
+    return Baseline(entries)
+
+
 @cache
 def _stock_plugins() -> list[BasePlugin]:
     classes: Mapping[str, Callable[[], BasePlugin]] = get_mapping_from_secret_type_to_class()
@@ -42,20 +102,20 @@ def _stock_plugins() -> list[BasePlugin]:
 
 def secrets_on(line: Line) -> list[Hit]:
     """The secrets on a line, from left to right."""
-    ours = [hit for plugin in OUR_PLUGINS for hit in plugin.hits(line.text, line.above)]
+    ours = [hit for plugin in _OUR_PLUGINS for hit in plugin.hits(line.text, line.above)]
     return _merged([*_stock_hits(line.text), *ours])
 
 
 def is_allowed(line: Line, hit: Hit, baseline: Baseline, path: str) -> bool:
     """Whether a pragma or the baseline says that this is a false alarm."""
-    if has_pragma(line.text, line.previous):
+    if _has_pragma(line.text, line.previous):
         return True
-    if hit.kind == tokens.KIND and has_pragma(line.above):  # a key's header speaks for its body
+    if hit.kind == tokens.PRIVATE_KEY and _has_pragma(line.above):  # a key's header speaks for its body
         return True
     return bool(baseline.entries) and _in_baseline(line, hit, baseline, path)
 
 
-def has_pragma(line: str, previous: str = "") -> bool:
+def _has_pragma(line: str, previous: str = "") -> bool:
     # The library's patterns are quadratic on long lines, and a pragma ends its line.
     lines = [" ".join(text.split())[-300:] for text in (previous, line)]
     return is_line_allowlisted("note.md", lines[1], get_code_snippet(lines, 2))
@@ -67,7 +127,7 @@ def _hash(value: str) -> str:
 
 def _stock_hits(line: str) -> Iterator[Hit]:
     """What stock plugins find in opaque runs. Some report only a prefix, so a hit takes in its whole run."""
-    runs = tokens.opaque_runs(line)
+    runs = tokens.stock_runs(line)
     if not runs:
         return
     ends = [start + len(run) for start, run in runs]
@@ -123,13 +183,13 @@ def _in_baseline(line: Line, hit: Hit, baseline: Baseline, path: str) -> bool:
     value = line.text[hit.start : hit.end]
     around = line.text[max(0, hit.start - 100) : hit.end + 10][:_WINDOW]
     parts = {value, *(part for plugin in _stock_plugins() for part in plugin.analyze_string(around))}
-    parts.update(part for plugin in OUR_PLUGINS for part in plugin.analyze_string(around))
+    parts.update(part for plugin in _OUR_PLUGINS for part in plugin.analyze_string(around))
     names = {part: _hash(part) for part in parts if part.strip(' =:"') in value}
     if any(map(baseline.calls_real, names.values())):
         return False
     for part, name in names.items():
         # The stock entry for a GitHub token is the hash of "ghp", which must not clear every other one.
         is_whole = 2 * len(part) > len(value)
-        if baseline.lists(name) if is_whole else baseline.lists_at(name, path, line.number):
+        if (is_whole and baseline.lists(name)) or baseline.lists_at(name, path, line.number):
             return True
     return False

@@ -91,13 +91,14 @@ def _allowances(folder: str, _repo: Repo | None) -> _Allowances:
 
     A server opens a new `Repo` for each request, and so gets a new answer.
     """
-    from git_handoff.secrets.baseline import read_baseline
-
     with open_project(folder) as (repo, _, places):
         allowances = _Allowances(repo)
         paths = set(_files_with_pragmas(repo, places.scanned_pathspecs()))
-        for entries in read_baseline(allowances.baseline).entries.values():
-            paths.update(entry.path for entry in entries)
+        if allowances.baseline:
+            from git_handoff.secrets.engine import read_baseline
+
+            for entries in read_baseline(allowances.baseline).entries.values():
+                paths.update(entry.path for entry in entries)
         for path in filter(places.is_scanned, paths):
             text = salvage(working_bytes(repo, path) or b"")
             allowances.values.update(leak.value for leak in allowances.leaks(text, path) if leak.allowed)

@@ -7,6 +7,7 @@ from git_handoff.secrets.values import Hit
 
 _NUMBER = r"[0-9][0-9 ().-]{7,}"  # with an optional "+" in front, the search would be much slower
 _ADDRESS = r"(?<![\w.+%-])([\w.+%-]++)@((?:[A-Za-z0-9-]++\.)+[A-Za-z]{2,}+)(?![0-9_@-])"
+_TIMESTAMP = r"20[0-3]\d[01]\d[0-3]\d[0-2]\d[0-5]\d"  # as in a version's "+20270104163000"
 
 _CARD_STARTS = {
     15: ("34", "37"),
@@ -25,6 +26,7 @@ hostmaster hr info infra it jobs legal mail maintainer maintainers marketing me 
 notifications notify office oncall opensource ops orders oss platform postmaster press privacy qa release
 releases root sales security service someone sre staff support system team test tester ubuntu user username
 webmaster you your action actions agent
+copilot cursor cursoragent codex dependabot renovate onboarding reviews bookings events enquiries inquiries
 """
 _ROLE = frozenset(_ROLES.split())
 _NOT_MAIL = """
@@ -32,25 +34,15 @@ example test invalid localhost local internal lan service socket timer target pn
 ts json yaml yml txt md css html patch tgz lock
 """
 _NOT_MAIL_ENDING = frozenset(_NOT_MAIL.split())
-_NOBODYS_HOSTS = (
-    "example",
-    "domain",
-    "yourdomain",
-    "company",
-    "yourcompany",
-    "acme",
-    "test",
-    "host",
-    "foo",
-    "noreply",
-    "gserviceaccount",
-    "googlegroups",
-    "lists",
-    "amazonaws",
-    "sentry",
-    "openssh",
-)
-_REMOTE_COMMANDS = ("ssh ", "scp ", "sftp ", "rsync ", "mosh ", "ssh-copy-id ")
+# Hosts in examples, and those whose addresses are services or lists.
+_HOSTS = """
+example domain yourdomain mydomain company yourcompany mycompany acme test host foo email noreply
+gserviceaccount googlegroups lists amazonaws sentry openssh
+"""
+_NOBODYS_HOSTS = frozenset(_HOSTS.split())
+_NOBODYS_NAMES = ("john-doe", "jane-doe", "johndoe", "janedoe", "first-last", "firstname-lastname")
+_CREDITS = ("co-authored-by:", "signed-off-by:")
+_REMOTE_COMMANDS = ("ssh", "scp", "sftp", "rsync", "mosh", "ssh-copy-id")
 
 
 def private_data(line: str, is_author: Callable[[str], bool]) -> Iterator[Hit]:
@@ -82,7 +74,8 @@ def _kind_of_number(line: str, start: int, number: str) -> str:
     words = number.replace("(", " ").replace(")", " ").replace(". ", " ").split()
     if any(_is_social_security(word, pretend) for word in words):
         return "US social security number"
-    if ("ssn" in before or "social security" in before) and len(digits := "".join(words)) == 9:
+    digits = "".join(words)
+    if len(digits) == 9 and ("ssn" in before or "social security" in before):
         spelled = f"{digits[:3]}-{digits[3:5]}-{digits[5:]}"
         return "US social security number" if _is_social_security(spelled, pretend) else ""
     candidates = [*words, *("-".join(words[:count]) for count in (3, 4))]
@@ -94,8 +87,11 @@ def _is_phone(number: str) -> bool:
     digits = "".join(groups)
     if not 9 <= len(digits) <= 15 or digits[0] == "0" or number.count(".") == 1 or " -" in number:
         return False
-    if digits[0] == "1":  # 555-01xx and area 555 are kept for fiction
-        return len(digits) == 11 and digits[1] > "1" and digits[1:4] != "555" and digits[4:9] != "55501"
+    if len(groups) == 1 and re.match(_TIMESTAMP, digits):
+        return False
+    if digits[0] == "1":
+        is_fiction = digits[1:4] == "555" or digits[4:].startswith(("55501", "5551234"))
+        return len(digits) == 11 and digits[1] > "1" and not is_fiction
     if digits.startswith(("447700900", "442079460")):
         return False
     return len(groups) > 1 or (len(digits) >= 11 and not digits.endswith("00000"))
@@ -131,10 +127,12 @@ def _is_personal(line: str, match: re.Match[str]) -> bool:
     if words[0].rstrip("0123456789") in _ROLE or words[-1] in _ROLE or "reply" in local or not local:
         return False
     before, after = line[max(0, match.start() - 100) : match.start()], line[match.end() : match.end() + 2]
+    if "-".join(words) in _NOBODYS_NAMES or any(credit in before.lower() for credit in _CREDITS):
+        return False
     if "://" in before.rpartition(" ")[2] or before.endswith("/") or after.startswith(("/", "(")):
         return False  # a URL's user, or a package at a version
     is_remote_path = len(after) == 2 and after[0] == ":" and after[1] not in " *"
     command = before.rpartition("`")[2].split()
     while command and (command[-1].startswith(("-", "~", ".", "/")) or command[-1].isdigit()):
         command.pop()
-    return not is_remote_path and not (command and command[-1] + " " in _REMOTE_COMMANDS)
+    return not is_remote_path and not (command and command[-1] in _REMOTE_COMMANDS)

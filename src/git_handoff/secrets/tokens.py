@@ -3,8 +3,18 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
-from git_handoff.secrets.values import Hit, is_hex, is_masked, is_opaque, jolts, oddness, segments
+from git_handoff.secrets.values import (
+    Hit,
+    is_hex,
+    is_masked,
+    is_opaque,
+    odd_pairs,
+    oddness,
+    segments,
+    trimmed,
+)
 
 _TABLE = """
 Anthropic: sk-ant-
@@ -52,7 +62,7 @@ Databricks: dapi
 GitHub: github_pat_
 GitLab: glpat- gloas- glptt- glrt- gldt- glcbt- glft- glimt- glagent- glsoat-
 Atlassian: ATATT ATCTT ATBB
-Sourcegraph: sgp_
+Sourcegraph: sgp_ slk_
 CircleCI: CCIPAT_ CCIPRJ_
 Buildkite: bkua_ bkct_
 SonarQube: squ_ sqp_ sqa_
@@ -81,7 +91,7 @@ New Relic: NRAK- NRII- NRAA-
 Dynatrace: dt0c01. dt0s01.
 Honeycomb: hcaik_ hcxik_
 PostHog: phx_
-Slack: xapp- xoxe. xoxe- xoxc- xoxd-
+Slack: xapp- xoxe. xoxe- xoxc- xoxd- xoxs- xoxa- xoxr-
 Linear: lin_api_ lin_oauth_
 Notion: ntn_ secret_
 Figma: figd_
@@ -90,6 +100,10 @@ HubSpot: pat-na1- pat-eu1-
 Mailgun: key-
 Brevo: xkeysib- xsmtpsib-
 Mapbox: sk.eyJ
+Shippo: shippo_live_ shippo_test_
+ReadMe: rdme_
+Typeform: tfp_
+EasyPost: EZAK EZTK
 """
 
 _ROWS = [row.split(": ") for row in _TABLE.strip().split("\n")]
@@ -98,7 +112,11 @@ PREFIXES = tuple(VENDORS)
 
 
 _RUN = re.compile(r"[A-Za-z0-9_+/.~-]{16,}+=?=?")
-_AIRTABLE = r"pat\w{14}\.[0-9a-f]{64}"  # its prefix alone starts too many words
+# These prefixes alone start too many words.
+_SHAPES = {
+    "pat": (r"pat\w{14}\.[0-9a-f]{64}", "Airtable Token"),
+    "A3-": (r"A3-[A-Z0-9]{6}-[A-Z0-9]{6}-?[A-Z0-9]{5}(?:-[A-Z0-9]{5}){3}", "1Password Secret Key"),
+}
 _SHORTEST_TOKEN, _SHORTEST_BODY = 20, 14
 
 # Ids that services hand out in the open: requests, objects, publishable keys, digests.
@@ -111,25 +129,24 @@ _PUBLIC_PREFIX = frozenset(_PUBLIC_PREFIXES.split())
 _LONGEST_ID = 30  # after a word such as "prod", a longer run is a key
 _DIGESTS = ("md5", "blake3", "sha1", "sha256", "sha384", "sha512")
 _PUBLIC_AT_ANY_LENGTH = ("pk", "phc", "pub", "cs", "req", "request", "nonce", *_DIGESTS)
+# SSH and age public keys, IPFS ids, addresses of coins, a PNG, a C++ symbol, and GitHub's older node ids.
 _PUBLIC_STARTS = (
-    "AAAAB3Nza",
-    "AAAAC3Nza",
-    "AAAAE2Vj",
-    "age1",
-    "bafy",
-    "bafk",
-    "bc1q",
-    "iVBORw0",
-    "_ZN",
-    "0x",
+    *("AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj", "age1", "bafy", "bafk", "bc1q", "0x", "iVBORw0", "_ZN"),
+    *("MDQ6", "MDU6", "MDEw", "MDEx", "MDEy", "MDE3", "MDg6", "MDY6", "MDM6"),
 )
 _PUBLIC_LABELS = """
 id ids uid uuid guid ulid cuid nanoid sid cid hash hashes checksum digest fingerprint thumbprint integrity
 etag sha sha1 sha256 sha384 sha512 md5 h1 commit revision rev nonce cursor request trace span public pubkey
 publishable sitekey address base64 document doc folder sheet spreadsheet playlist channel node build
-deployment
+deployment signature alphabet charset chars routine trigger
 """
 _PUBLIC_LABEL = frozenset(_PUBLIC_LABELS.split())
+
+PRIVATE_KEY = "Private Key"
+KEY_CUES = ("private key", "putty-user-key-file")
+_HEADER = r"BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-*|PuTTY-User-Key-File-\d: \S+"
+_KEY_GOES_ON = r"[A-Za-z0-9+/]{16}|MII|b3Bl|(?:Proc-Type|Version|Comment|Encryption): "
+_BODY = r"(?:\\[nr]|\s)*+([A-Za-z0-9+/=]{16,}+(?:(?:\\[nr]|\s)++[A-Za-z0-9+/=]++)*+)"
 
 
 @lru_cache(maxsize=1)
@@ -143,12 +160,22 @@ def runs(line: str) -> list[tuple[int, str]]:
 
 
 def opaque_runs(line: str) -> list[tuple[int, str]]:
-    """The only places where a stock plugin is believed."""
+    """Those that hold more than words and ids."""
     return [
         (start, run)
         for start, run in runs(line)
         if len(run) >= _SHORTEST_TOKEN and is_opaque(run) and not is_masked(run) and not _is_node_id(run)
     ]
+
+
+def stock_runs(line: str) -> list[tuple[int, str]]:
+    """The only places where a stock plugin is believed. Its tokens are never paths or long words alone."""
+
+    def may_be_token(part: str) -> bool:
+        is_words = "".join(segments(part)).isalpha() and oddness(part) < 0.35
+        return len(part) >= _SHORTEST_TOKEN and not is_words and is_opaque(part)
+
+    return [(start, run) for start, run in opaque_runs(line) if any(map(may_be_token, re.split("[/.]", run)))]
 
 
 def _is_node_id(run: str) -> bool:
@@ -157,10 +184,18 @@ def _is_node_id(run: str) -> bool:
     return kind.isupper() and len(kind) <= 6 and len(rest) <= 32 and rest.startswith(("kw", "kg", "lA", "lQ"))
 
 
+def may_hold_token(line: str, above: str) -> bool:
+    if any(vendor_tokens(line)):
+        return True
+    return bool(opaque_runs(line)) and (bool(stock_runs(line)) or any(random_tokens(line, above)))
+
+
 def vendor_tokens(line: str, above: str = "") -> Iterator[Hit]:
     for start, run in runs(line):
-        if run.startswith("pat") and re.match(_AIRTABLE, run):
-            yield Hit(start, start + len(run), "Airtable Token")
+        if run[:3] in _SHAPES:
+            pattern, kind = _SHAPES[run[:3]]
+            if re.match(pattern, run):
+                yield Hit(start, start + len(run), kind)
         offset = 0
         for part in run.split("/"):
             if part.startswith(PREFIXES) and (kind := _vendor_of(run[offset : offset + 200])):
@@ -186,7 +221,8 @@ def random_tokens(line: str, above: str = "") -> Iterator[Hit]:
     if opens_public_block(above) and body_of(line):
         return
     for start, run in opaque_runs(line):
-        if _is_random(run) and not is_public_id(run) and not is_public_place(line, start):
+        is_cut_off = is_masked(trimmed(line[start : start + len(run) + 3]))
+        if _is_random(run) and not (is_cut_off or is_public_id(run) or _is_public_place(line, start)):
             yield Hit(start, start + len(run), "Random Token")
 
 
@@ -194,9 +230,11 @@ def _is_random(run: str) -> bool:
     pieces = segments(run)
     # Words at the front are a vendor's prefix; they must not water the rest down.
     prefixed = False
-    while len(pieces) > 1 and pieces[0].isalpha() and pieces[0].islower() and len(pieces[0]) < 12:
+    while len(pieces) > 1 and _is_prefix(pieces[0]):
         pieces, prefixed = pieces[1:], True
     body = "".join(pieces)
+    if _is_alphabet(body):
+        return False
     if body.islower() or body.isupper() or is_hex(body):
         longest = max(pieces, key=len)
         if is_hex(longest):
@@ -205,14 +243,26 @@ def _is_random(run: str) -> bool:
     if len(body) < (20 if prefixed else 24) or len(body) < 5 * len(pieces):
         return False
     mixed = [piece for piece in pieces if not is_hex(piece)]
-    odd = sum(sum(jolts(piece)) for piece in mixed)
+    odd = sum(sum(odd_pairs(piece)) for piece in mixed)
     return odd >= 12 and odd >= 0.52 * (len(body) - len(pieces)) and _word_share(body) < 0.5
+
+
+def _is_prefix(piece: str) -> bool:
+    if not piece.isalpha() or len(piece) >= 12:
+        return False
+    return piece.islower() or (len(piece) >= 6 and _word_share(piece) > 0.9)
+
+
+def _is_alphabet(text: str) -> bool:
+    """Whether the characters mostly stand in their own order, as in the list of those that a code may use."""
+    steps = [ord(second) - ord(first) for first, second in pairwise(text)]
+    return len(set(text)) == len(text) and steps.count(1) > 0.7 * len(steps)
 
 
 def _word_share(body: str) -> float:
     """How much of the text is words, as in a name full of acronyms and numbers."""
     words = re.findall(r"[A-Z]?[a-z]{3,}", body)
-    return sum(len(word) for word in words if sum(jolts(word)) <= len(word) // 6) / len(body)
+    return sum(len(word) for word in words if sum(odd_pairs(word)) <= len(word) // 6) / len(body)
 
 
 def is_public_id(run: str) -> bool:
@@ -221,20 +271,29 @@ def is_public_id(run: str) -> bool:
         return True
     if pieces[0] in _PUBLIC_PREFIX and len("".join(pieces[1:])) <= _LONGEST_ID:
         return True
-    if run.startswith(("MDQ6", "MDU6", "MDEw", "MDEx", "MDEy", "MDE3", "MDg6", "MDY6", "MDM6")):
-        return True  # the older form of GitHub's node ids
-    if (len(run) == 46 and run.startswith("Qm")) or (len(pieces[-1]) == 26 and pieces[-1].startswith("01")):
-        return True  # an IPFS id, a ULID
-    stem, dot, extension = run.rpartition(".")
-    if dot and stem and extension.isalpha() and extension.islower() and len(extension) <= 5:
+    if len(run) == 46 and run.startswith("Qm"):
+        return True  # an IPFS id
+    # Ids that sort by time start with "01": a ULID, and the like after a prefix.
+    if pieces[-1].startswith("01") and (
+        len(pieces[-1]) == 26 or (len(pieces[-1]) == 24 and len(pieces) == 2)
+    ):
+        return True
+    stem, _, extension = run.rpartition(".")
+    if stem and extension.isalpha() and extension.islower() and len(extension) <= 5:
         return True  # a file or a host
+    return _is_path(run)
+
+
+def _is_path(run: str) -> bool:
+    """Base64 holds slashes too, so some of the parts must be words."""
     folders = [part for part in run.split("/")[:-1] if len(part) > 2 and oddness(part) <= 0.25]
-    return sum(folder.islower() for folder in folders) >= (1 if len(run) > 64 and "." in run else 2) or (
-        bool(folders) and run.lstrip("/").startswith(folders[0]) and folders[0].islower()
-    )
+    if folders and folders[0].islower() and run.lstrip("/").startswith(folders[0]):
+        return True
+    fewest = 1 if len(run) > 64 and "." in run else 2
+    return len([folder for folder in folders if folder.islower()]) >= fewest
 
 
-def is_public_place(line: str, start: int) -> bool:
+def _is_public_place(line: str, start: int) -> bool:
     """Whether what starts here is part of a link, or is introduced as an id or a checksum."""
     before = line[max(0, start - 400) : start]
     word = before.rpartition(" ")[2]
@@ -249,21 +308,24 @@ def is_public_place(line: str, start: int) -> bool:
     return bool(labels) and labels[-1] in _PUBLIC_LABEL
 
 
-KIND = "Private Key"
-CUES = ("private key", "putty-user-key-file")
-_HEADER = r"BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-*|PuTTY-User-Key-File-\d: \S+"
-_BODY = r"(?:\\[nr]|\s)*+([A-Za-z0-9+/=]{16,}+(?:(?:\\[nr]|\s)++[A-Za-z0-9+/=]++)*+)"
-
-
 def opens_key(line: str) -> bool:
     """Whether the line ends in a key's header, so that the body follows."""
     if "PRIVATE KEY" not in line and "PuTTY-" not in line:
         return False
-    return any(not line[match.end() :].partition("<!--")[0].strip() for match in _last_header(line))
+    header = _last_header(line)
+    return header is not None and not line[header.end() :].partition("<!--")[0].strip()
 
 
-def _last_header(line: str) -> list[re.Match[str]]:
-    return list(re.finditer(_HEADER, line))[-1:]
+def _last_header(line: str) -> re.Match[str] | None:
+    headers = list(re.finditer(_HEADER, line))
+    return headers[-1] if headers else None
+
+
+def is_bare_header(hit: Hit, line: str, below: str) -> bool:
+    """Whether this is a key's header with other text below it, as in a list of what a scanner looks for."""
+    if hit.kind != PRIVATE_KEY or not re.fullmatch(_HEADER, line[hit.start : hit.end]):
+        return False
+    return bool(below.strip()) and not re.match(_KEY_GOES_ON, below.lstrip(" \t>\"'`"))
 
 
 def opens_public_block(line: str) -> bool:
@@ -278,12 +340,12 @@ def body_of(line: str) -> str:
 
 def private_keys(line: str, above: str = "") -> Iterator[Hit]:
     if opens_key(above[-200:]) and (body := body_of(line)) and not is_masked(body):
-        yield Hit(line.index(body), line.index(body) + len(body), KIND)
+        yield Hit(line.index(body), line.index(body) + len(body), PRIVATE_KEY)
     if "PRIVATE KEY" not in line and "PuTTY-" not in line:
         return
     for header in re.finditer(_HEADER, line):
         if inline := re.compile(_BODY).match(line, header.end()):
-            yield Hit(header.start(), inline.end(), KIND)
-    if opens_key(line):
-        header = _last_header(line)[0]
-        yield Hit(header.start(), header.end(), KIND)
+            yield Hit(header.start(), inline.end(), PRIVATE_KEY)
+    last = _last_header(line)
+    if last and opens_key(line):
+        yield Hit(last.start(), last.end(), PRIVATE_KEY)

@@ -5,6 +5,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 
+class Line(NamedTuple):
+    number: int
+    text: str
+    previous: str  # where a "nextline" pragma would stand
+    above: str  # what introduces it: its table's header, its key's header, else the last line of text
+
+
 class Hit(NamedTuple):
     """Where on a line a detector sees a secret."""
 
@@ -23,26 +30,13 @@ ze
 _USUAL_PAIRS = frozenset(row[0] + letter for row in _FOLLOWERS.split() for letter in row[1:])
 _HEX = "0123456789abcdefABCDEF"
 _SEPARATORS = str.maketrans("_-+/.~=", " " * 7)
-_STRETCH, _JOLTS_IN_A_STRETCH = 16, 8
+_STRETCH, _ODD_IN_A_STRETCH = 16, 8
 
 _MASKS = ("xxxxx", "***", "...", "…", "•", "${", "$(", "{{", "%(")
-_STAND_IN_WORDS = (
-    "your",
-    "redacted",
-    "placeholder",
-    "changeme",
-    "change-me",
-    "change_me",
-    "replace",
-    "dummy",
-    "example",
-    "sample",
-    "insert",
-    "-here",
-    "_here",
-    "not-a-real",
-    "fake",
-)
+_STAND_IN_WORDS = """
+your redacted placeholder changeme change-me change_me replace dummy example sample insert -here _here
+not-a-real fake
+""".split()  # noqa: SIM905
 # Defaults that every manual prints, and what settings and prose put where a value could stand.
 _NO_VALUES = """
 password passwd pass pwd secret token key apikey user username admin root guest test testing demo dev local
@@ -57,6 +51,17 @@ pkcs12 ipv4 ipv6 i18n a11y neo4j win32 python3 sqlite3 psycopg2 log4j route53 in
 """
 _NO_VALUE = frozenset(_NO_VALUES.split())
 _WORD_FOR_SECRET = ("password", "passwd", "secret", "token", "key", "cred", "pwd", "auth")
+# What only a regular expression, a glob or escaped HTML holds. One symbol alone could be a password's.
+_PATTERN = (
+    r"\\[sSdDwW][*+{]|\\\.\w|\[\^|\[[^\]]*(?:a-z|A-Z|0-9|a-f)|\(\?[i:=!]|\.[*+][)?$]|\)\$/?$|\*\*|\*\.\w+$"
+    r"|^\*[\w.-]+\*?$|&(?:lt|gt|quot|amp|#\d+);"
+)
+_EXTENSIONS = """
+md txt json yaml yml toml ini cfg conf env xml html css js mjs cjs ts tsx jsx py rb go rs java kt cs cpp sh
+sql ps1 psm1 psd1 png jpg svg pdf mp3 mp4 csv log pem crt p12 p8 sqlite3 zip gz exe dll
+"""
+_EXTENSION = frozenset(_EXTENSIONS.split())
+_LONGEST_CUT_OFF = 24
 
 
 def segments(run: str) -> list[str]:
@@ -67,7 +72,7 @@ def is_hex(text: str) -> bool:
     return not text.strip(_HEX)
 
 
-def jolts(segment: str) -> list[bool]:
+def odd_pairs(segment: str) -> list[bool]:
     """For each pair of neighbouring characters, whether it would be odd inside a word or a number.
 
     Three pairs in four are odd in random text, and one in five in a CamelCase name. Entropy cannot tell
@@ -85,7 +90,7 @@ def _is_odd(pair: str) -> bool:
 
 def oddness(run: str) -> float:
     """The share of odd pairs."""
-    pairs = [jolt for segment in segments(run) for jolt in jolts(segment)]
+    pairs = [is_odd for segment in segments(run) for is_odd in odd_pairs(segment)]
     return sum(pairs) / len(pairs) if pairs else 0.0
 
 
@@ -99,10 +104,10 @@ def is_opaque(run: str) -> bool:
         one_case = segment.islower() or segment.isupper()
         if len(segment) >= (20 if one_case else 24) and (one_case or not segment.isalpha()):
             return True
-        pairs += jolts(segment)
-    if sum(pairs) < _JOLTS_IN_A_STRETCH:
+        pairs += odd_pairs(segment)
+    if sum(pairs) < _ODD_IN_A_STRETCH:
         return False
-    return any(sum(pairs[start : start + _STRETCH]) >= _JOLTS_IN_A_STRETCH for start in range(len(pairs)))
+    return any(sum(pairs[start : start + _STRETCH]) >= _ODD_IN_A_STRETCH for start in range(len(pairs)))
 
 
 def is_masked(value: str) -> bool:
@@ -112,17 +117,35 @@ def is_masked(value: str) -> bool:
 
 
 def is_stand_in(value: str) -> bool:
-    """Whether this is a placeholder, a reference or code, and so no value at all."""
+    """Whether this is a placeholder, a reference, a pattern or code, and so no value at all."""
     lower = value.lower()
     if len(value) < 4 or lower in _NO_VALUE or is_masked(value) or not any(map(str.isalnum, value)):
         return True
-    if value[0] in "<{[(" or value.startswith(("./", "../", "~/", "--", "\\", "arn:")) or "://" in value:
+    if value[0] in "<{[(" or value.startswith("--") or _is_location(value) or _is_variable(value):
         return True
-    if value[0] in "$%@:" and _is_name(value.strip("$%@:").removeprefix("env:")):
+    if not value.isalnum() and re.search(_PATTERN, value):
         return True
     if len(value) >= 20 and oddness(value) >= 0.5:
         return False
-    return any(word in lower for word in _STAND_IN_WORDS) or _is_code(value)
+    return any(word in lower for word in _STAND_IN_WORDS) or _is_code(value.lstrip("!"))
+
+
+def _is_location(value: str) -> bool:
+    """A path, a link, a file's name or a range of commits."""
+    if value.startswith(("./", "../", "~/", "\\", ".\\", "..\\", "arn:")) or value[1:3] == ":\\":
+        return True
+    stem, _, extension = value.rpartition(".")
+    is_range = stem.endswith(".") and is_hex(value.replace(".", ""))
+    return "://" in value or is_range or (bool(stem) and extension in _EXTENSION)
+
+
+def _is_variable(value: str) -> bool:
+    """As `$TOKEN`, `%TOKEN%`, `:token`, `$env:TOKEN` or `$user.token`."""
+    if value[0] not in "$%@:":
+        return False
+    if value[0] == "$":
+        value = re.split(r"[.\[/-]", value, maxsplit=1)[0]
+    return _is_name(value.strip("$%@:").removeprefix("env:"))
 
 
 def _is_name(text: str) -> bool:
@@ -139,6 +162,8 @@ def _is_code(value: str) -> bool:
         if dotted or (head != value and not any(map(str.isdigit, head))):
             return True
         if "_" in value and value.isupper():
+            return True
+        if head[0].islower() and head.endswith(("Key", "Token", "Secret", "Password")):
             return True
     pieces = segments(value)
     if "/" in value and all(map(str.isalnum, pieces)) and oddness(value) < 0.4:
@@ -168,7 +193,8 @@ def is_password_like(value: str) -> bool:
 
 
 def _is_term(piece: str) -> bool:
-    """A word, a number, a quantity (30d, 256bit), a version or an algorithm."""
+    """A word, a number, a quantity (30d, 256bit, 44x44px), a version or an algorithm."""
+    piece = re.sub(r"^\d{1,4}x(?=\d)", "", piece)
     unit = piece.lstrip("0123456789")
     if piece.isalpha() or len(piece) <= 3 or piece.lower() in _NO_VALUE:
         return True
@@ -185,6 +211,19 @@ def is_key_like(value: str) -> bool:
     if any(len(piece) >= 20 and is_hex(piece) for piece in pieces):
         return True
     return value.isascii() and (oddness(value) >= 0.45 or (is_opaque(value) and oddness(value) >= 0.35))
+
+
+def trimmed(word: str) -> str:
+    """A word without the punctuation of the sentence, link, call or quoted string around it."""
+    word = re.split(r"[，。、；）]|&[\w-]+=|;\w+=|</|<br|\\[rn](?![a-z])|\\r\\n", word, maxsplit=1)[0]
+    if word[:1].isascii() and not word.isascii():
+        word = re.split(r"[^\0-\u07ff…]", word, maxsplit=1)[0]
+    bare = word.rstrip(".,;:)]}>*\\…")
+    # The dots of an example that was cut off, such as "sk-abc...", belong to it. A JWT's header is public.
+    is_short = len(bare) < _LONGEST_CUT_OFF or (bare.startswith("eyJ") and bare.count(".") < 2)
+    if is_short and word.startswith(("...", "…"), len(bare)) and not bare.endswith("!"):
+        return bare + "..."
+    return bare
 
 
 def lowered(line: str) -> str:

@@ -187,7 +187,7 @@ keytool -list -keystore release.jks -storepass '§'
     ),
 }
 
-CLEAN = """
+_LOOK_ALIKES = """
 Fixed in commit {h40}; the branch is ready for review.
 Reverted `{h7}` because it broke token refresh.
 The password reset fix landed in {h12}.
@@ -283,3 +283,101 @@ mkdir -p build/{word}{d2} && docker run -p 8080:80 -u 1000:1000 web
 The tokenizer is sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2.
 Key decision: keep password-based sign-in until the SSO rollout ends.
 """
+
+# Kinds of text that real notes hold: patterns, "pass" as a word, public ids, globs and cut-off examples.
+_FROM_NOTES = r"""
+Authorization: Bearer eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9...
+"token": "eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9.eyJzdWIi..."
+ANTHROPIC_API_KEY=sk-ant-api03-...
+OPENAI_API_KEY=sk-proj-abc123…
+The key ends in …a1b2 and starts with sk-ant-api03-AbCd...
+token: ghp_{b6}...{b4}
+All 120 tests pass: v2.3.1-rc1 is tagged
+Second pass: refactor2 done
+Root cause found; tests pass `test_auth2`.
+| API tests | PASS | Retry3Times works |
+| Check | Pass |¶|--|--|¶| a | Module2Loader |
+User tests pass `$x.y` and login tests pass 42/42 (3.2s)
+Login flow verified: PASS - Chrome120
+Session ID: {uuid}
+session_id: {uuid}
+Resume with `claude --resume {uuid}` using the token budget
+sessionId={uuid}
+Agent session_01{b22} finished
+https://claude.ai/code/session_01{b22}
+Token count: 120k/200k
+Tokens: input=1200, output=300
+token: 128k-context
+The key: use Float32Array everywhere
+Key fix: {h40}
+Auth: OAuth2+PKCE
+Auth: NextAuth.js v5
+Secret scanning: gitleaks-v8.18
+Password: min 8 chars, 1 uppercase
+Password regex: ^(?=.*[A-Z])(?=.*\d).{8,}$
+password: z.string().min(8)
+password: hashedPassword,
+const token = await getToken({ req })
+token = request.headers.get("Authorization")
+secret: process.env.JWT_SECRET!
+api_key=settings.OPENAI_API_KEY,
+.gitignore has *.key, *.pem, secrets/*, *token*
+Files: `**/secrets/**`, `.env*`, `*_key`
+grep -rE 'password\s*=' src
+sed 's/token=[^&]*/token=X/'
+Login: feat/login-v2 merged as {h7}
+Fixed login: {h40}
+account: {h32}
+Cloudflare account id `{h32}`; zone {h32}
+Stripe publishable key pk_test_{b24}
+Supabase project ref {l20}
+Figma file key {b22}
+Primary key: {uuid}
+YouTube {u11}, channel UC{u22}
+Run 1234567890 of workflow wf_{b20}
+Linear issue {uuid}, Notion page {h32}
+Vercel dpl_{b28} is live
+Clerk user_2{b26} and org_2{b26}
+Key files: `src/auth/oauth2.ts`, `lib/s3.ts`
+Key: Ctrl+Shift+F12
+password = "<%= ENV['X'] %>"
+The bypass: pass=1/2 and multi-pass: 2x
+TOKEN=$(gh auth token)
+secret: my-app-tls-v2
+API key: (set in Vercel)
+API_KEY=abc123
+password: n/a
+| Password | bcrypt(12) |
+| Token | Expires in 24h |
+| token | `string\|null` |
+Passed: credentials: 'include'
+pwd: /home/dev/project2
+BUNDLE_BUILD__NOKOGIRI=--use-system-libraries
+BUNDLE_MIRROR__ALL=https://mirror.example.com
+bundle config mirror.https://rubygems.org https://gems.example.com
+run wandb login first
+The linter flags `(apikey|passwd)=[^;]+` in query strings.
+It looks for (secret|password)\s*=\s*"[^"]+" in each diff
+| Loads the module | [PASS] | DeployHelpers.psm1 imports |
+| Rebased | **PASS** | Only `{h9}..{h9}` is new |
+For the new option, pass `$repo.owner` along.
+It is built with style_gate_pass=result today.
+The dead links were identified by linkcheck-cli2.
+Invite codes draw on `23456789ABCDEFGHJKLMNPQRSTUVWXYZ`.
+The nightly job `sched_01{b22}` is paused.
+"sessionId": "{uuid}"
+$token = "$prefix-build-$BuildNumber"
+Usage: config &lt;key&gt;=&lt;text&gt;
+Rejected: `../../etc/passwd`, `..\Users\Admin2`
+["*token*", "*password*"]
+Searched with `git grep -e "token" -- ':(glob)**'`
+UV_PUBLISH_PASSWORD=pypi-... uv publish
+SSH key: `C:\Users\dev\.ssh\id_ed25519`
+if (!authToken || !senderPhoneNumber) return
+| Touch targets | Pass | The checkbox is 44x44px |
+Badges are identified by "Team Template" in the list
+POSTGRES_USER=catalog POSTGRES_PASSWORD=catalog
+It looks for:¶-----BEGIN <key>-----¶and nothing else
+""".replace("<key>", _KEY)
+
+CLEAN = _LOOK_ALIKES.rstrip() + _FROM_NOTES
