@@ -9,6 +9,8 @@ from git_handoff import files
 from git_handoff.errors import HandoffError, explain
 from git_handoff.findings import Finding, Refused, graded, has_errors
 from git_handoff.gate.content import check_text
+from git_handoff.gate.seen import record_seen
+from git_handoff.gate.status import uncommitted_work
 from git_handoff.gate.update import counts_as_update, why_no_update
 from git_handoff.git import staging
 from git_handoff.git.staging import forget_head
@@ -129,6 +131,7 @@ def write_handoff(
         if draft:
             drafts.discard(draft)
         drafts.discard_saved(repo, drafts.HANDOFF_DRAFT, handoff)
+        record_seen(project, target.path, target.file_with(handoff), uncommitted_work(project))
         updated: list[str] = []
         notices: list[str] = []
         if target.layout == "log":
