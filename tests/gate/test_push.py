@@ -8,6 +8,7 @@ import pytest
 from support import Scratch, made_up_key
 
 PROSE = "## Summary\n\nThe deploy script now retries.\n"
+CUSTOMER = "kim.larsen77" + "@gmail.com"
 
 
 def stale_branch(repo, name, start="main"):
@@ -211,3 +212,84 @@ def test_a_stale_tag_passes_with_the_branch_that_covers_it(gated):
     gated.git("push", "forge", "v2", "main", code=1)
     gated.note("Released the second version", "--commit")
     gated.git("push", "forge", "v2", "main")
+
+
+def test_a_tag_below_another_is_scanned_with_it(pushed):
+    pushed.stage("HANDOFF.md", f"Use {made_up_key()} to deploy.\n")
+    pushed.commit_unchecked()
+    pushed.git("tag", "v1")
+    pushed.git("rm", "-q", "HANDOFF.md")
+    pushed.commit_unchecked()
+    pushed.git("tag", "v2")
+    stale_branch(pushed, "side", "v1")
+    pushed.git("tag", "v1.1")
+    refusal = pushed.git("push", "--tags", code=1).text
+    assert refusal.count(": secret: ") == 1 and "of work on refs/tags/v1.1" in refusal
+
+
+def test_private_data_that_a_later_commit_removes(pushed):
+    pushed.stage("HANDOFF.md", f"{PROSE}\nThe refund for {CUSTOMER} failed.\n")
+    pushed.commit_unchecked()
+    leaked = pushed.rev()[:10]
+    pushed.stage("HANDOFF.md", f"{PROSE}\nThe refund in ticket 4182 failed.\n")
+    pushed.commit()
+    for refusal in (pushed.git("push", code=1).text, pushed.handoff("verify", code=1).text):
+        assert "private-data" in refusal and f"git rebase -i {leaked}~" in refusal and CUSTOMER not in refusal
+    pushed.git("rebase", "-i", f"{leaked}~", env=pushed.editor("text = text.replace('\\npick', '\\nfixup')"))
+    pushed.git("push")
+
+
+@pytest.mark.parametrize("path", ["HANDOFF.md.orig", ".handoff/deploy.yml", None])
+def test_a_key_in_a_file_that_is_only_scanned_or_in_a_line(pushed, path):
+    if path:
+        pushed.stage(path, f"token: {made_up_key()}\n")
+    pushed.commit_unchecked(
+        f"Deploy\n\nNext: {'none' if path else 'rotate ' + made_up_key()}", "--allow-empty"
+    )
+    pushed.commit("Later", "--allow-empty")
+    for refusal in (pushed.git("push", code=1).text, pushed.handoff("verify", code=1).text):
+        assert ": secret: " in refusal and made_up_key() not in refusal
+
+
+@pytest.mark.parametrize("position", [0, 20, 40])
+def test_a_password_below_its_label_anywhere_in_a_log(pushed, position):
+    entries = [
+        f"## Day {day}\n\nMoved part {day} along.\n\n| User | Password |\n|---|---|\n" for day in range(41)
+    ]
+    for row in ("", f"| admin | {made_up_key()[4:16]} |\n", ""):
+        pushed.stage(
+            "HANDOFF.md", "\n".join([*entries[:position], entries[position] + row, *entries[position + 1 :]])
+        )
+        pushed.commit_unchecked()
+    assert f"HANDOFF.md:{position * 7 + 7}: secret" in pushed.git("push", code=1).text
+
+
+@pytest.fixture
+def forked(pushed):
+    """`origin` has published a key, since removed, that the remote `fork` lacks. `mine` comes after it."""
+    pushed.add_remote("fork")
+    pushed.git("push", "fork", "main")
+    pushed.stage("HANDOFF.md", f"Use {made_up_key()} to deploy.\n")
+    pushed.commit_unchecked()
+    pushed.git("rm", "-q", "HANDOFF.md")
+    pushed.commit_unchecked()
+    pushed.git("push", "--no-verify")
+    pushed.git("switch", "-qc", "mine")
+    pushed.commit("Mine", "--allow-empty")
+    return pushed
+
+
+def test_what_upstream_published_does_not_block_a_push_to_a_fork(forked):
+    forked.git("push", "--dry-run", "fork", "mine")
+    assert "secret" in forked.git("push", "fork", "main", code=1).text  # this may be a public mirror
+    forked.git("remote", "rename", "origin", "upstream")
+    forked.git("push", "fork", "main")
+
+
+def test_a_key_that_only_a_fork_or_a_topic_branch_has_is_still_refused(forked):
+    forked.stage("HANDOFF.md", f"Use {made_up_key(1)} to deploy.\n")
+    forked.commit_unchecked()
+    forked.git("push", "--no-verify", "origin", "mine")
+    assert forked.git("push", "fork", "mine", code=1).text.count(": secret: ") == 1
+    forked.git("remote", "rename", "fork", "upstream")
+    assert forked.git("push", "upstream", "mine", code=1).text.count(": secret: ") == 2
