@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from git_handoff.gate.bases import find_bases
-from git_handoff.gate.ranges import Range, is_base_branch, judge_range, leak_findings
+from git_handoff.gate.bases import find_bases, is_base_branch
+from git_handoff.gate.ranges import Range, judge_range, leak_findings
 from git_handoff.gate.verdict import Verdict, verdict
 from git_handoff.git.history import contains, newest_tips
 from git_handoff.git.refs import BRANCHES, REMOTES, TAGS, Ref, current_branch, full_name, matching_refs
 from git_handoff.git.repo import Repo
 from git_handoff.git.snapshot import Snapshot
 from git_handoff.places import BASELINE_FILE
-from git_handoff.project import Project, project_at
+from git_handoff.project import project_at
 
 
 class PushedRef(NamedTuple):
@@ -63,7 +63,7 @@ class _Push:
         local = ref.local_ref if ref.local_ref.startswith("refs/") else full_name(repo, ref.local_ref)
         branch = local.removeprefix(BRANCHES) if local.startswith(BRANCHES) else ""
         bases = find_bases(project, local if branch else ref.remote_ref)
-        is_on_base = _is_base_ref(project, ref.remote_ref, bases)
+        is_on_base = is_base_branch(project, bases, ref.remote_ref.removeprefix(BRANCHES))
 
         scanned = self.scanned[repr((project.settings, project.places.layout, snapshot.blob(BASELINE_FILE)))]
         is_topic = not is_on_base and not ref.remote_ref.startswith(TAGS)
@@ -92,11 +92,3 @@ class _Push:
         if upstream or self.remote == "upstream" or not is_topic:
             return upstream
         return [base.id for base in bases if base.name.startswith(f"{REMOTES}origin/")]
-
-
-def _is_base_ref(project: Project, name: str, bases: Sequence[Ref]) -> bool:
-    """By its name, or because it is some remote's default branch."""
-    branch = name.removeprefix(BRANCHES)
-    return is_base_branch(project, branch) or any(
-        base.short_name.partition("/")[2] == branch for base in bases
-    )

@@ -4,9 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from git_handoff import globs
 from git_handoff.findings import Finding
-from git_handoff.gate.bases import SHARED_BRANCHES
 from git_handoff.gate.content import Checker
 from git_handoff.gate.freshness import Tip, judge_freshness
 from git_handoff.gate.leaks import LeakScanner
@@ -55,7 +53,7 @@ def judge_range(
     findings = leak_findings(project, own.tip, published)
     if len(merged) < len(history):
         findings += content_findings(project, own)
-    tip = Tip(snapshot, lambda: [*own.bases, *merged], rules_from=tree)
+    tip = Tip(snapshot, lambda: own.bases, rules_from=tree, merged=merged)
     freshness = judge_freshness(gated, tip)
     findings += range_refusal(gated, freshness, own.name, own.switch_to, is_published=own.is_published)
 
@@ -87,11 +85,6 @@ def content_findings(project: Project, own: Range) -> list[Finding]:
             change for change in changes if all(base.blob(change.path) != change.new_id for base in bases)
         ]
     return checker.contents(changes)
-
-
-def is_base_branch(project: Project, branch: str) -> bool:
-    named = [name.removeprefix("origin/") for name in project.settings.base]
-    return bool(branch) and globs.matcher([*SHARED_BRANCHES, *named])(branch)
 
 
 def _merged_by_a_forge(own: Range, history: Sequence[Commit]) -> set[str]:

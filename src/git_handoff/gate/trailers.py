@@ -93,13 +93,3 @@ def defused(text: str) -> str:
 
 def _masked(text: str, baseline: bytes | None) -> str:
     return blank(text, scan(text, baseline=baseline) + scan_private(text, baseline=baseline))
-
-
-def handoff_trailers(tip: Tip, update: Update) -> Trailers:
-    from git_handoff.project import project_at
-
-    return note_trailers(project_at(tip.snapshot), tip, update)
-
-
-def waiver_trailer(reason: str) -> Trailers:
-    return [(WAIVER_KEY, _harmless(reason, None))] if reason else []

@@ -7,19 +7,12 @@ from typing import NamedTuple
 
 from git_handoff.errors import HandoffError
 from git_handoff.findings import Finding
-from git_handoff.gate.bases import find_bases
+from git_handoff.gate.bases import find_bases, is_base_branch
 from git_handoff.gate.ci_events import Event, current_event, is_ci_event, is_said_to_be_merged
 from git_handoff.gate.commit import judge_commit, pending_commit
 from git_handoff.gate.content import Checker
 from git_handoff.gate.leaks import LeakScanner
-from git_handoff.gate.ranges import (
-    Authority,
-    Range,
-    content_findings,
-    is_base_branch,
-    judge_range,
-    leak_findings,
-)
+from git_handoff.gate.ranges import Authority, Range, content_findings, judge_range, leak_findings
 from git_handoff.gate.verdict import Verdict, verdict
 from git_handoff.git.changes import diff, empty_tree
 from git_handoff.git.history import commit_ids, contains, fork_point
@@ -121,7 +114,7 @@ def _request_bases(project: Project, tip: str, event: Event) -> list[Ref]:
     if authority := _authority(project, target.id):
         project = authority.project
     bases = [target, *_behind(repo, find_bases(project, BRANCHES + event.branch), tip)]
-    if is_base_branch(project, event.branch) and event.branch != event.target:
+    if is_base_branch(project, [], event.branch) and event.branch != event.target:
         # A request from `develop` brings what was judged when it reached `develop`.
         bases += _on_origin(repo, event.branch)
     return bases
@@ -162,17 +155,16 @@ def _on_origin(repo: Repo, branch: str) -> list[Ref]:
 
 
 def _is_shared(project: Project, event: Event) -> bool:
-    return is_base_branch(project, event.branch) or (
-        bool(event.branch) and event.branch == event.default_branch
-    )
+    is_default = bool(event.branch) and event.branch == event.default_branch
+    return is_default or is_base_branch(project, [], event.branch)
 
 
 def _is_on_base(project: Project, tip: str, local: str, event: Event | None) -> bool:
     if event:
         return not event.base and _is_shared(project, event)
     # Most services check out a commit and no branch.
-    usual = [base.id for base in find_bases(project, "")]
-    return is_base_branch(project, local) or contains(project.repo, usual, tip)
+    usual = find_bases(project, "")
+    return is_base_branch(project, usual, local) or contains(project.repo, [base.id for base in usual], tip)
 
 
 def _nearest(repo: Repo, tip: str, bases: Sequence[Ref]) -> str:

@@ -101,9 +101,7 @@ _GITLAB_KEYWORDS = ("default", "stages", "variables", "workflow", "image", "cach
 def install_ci(repo: Repo, service: str) -> list[str]:
     source = program.installed_from()
     # CI has no ssh key, and none of the credentials that were part of the URL.
-    is_reachable = source.url.startswith(("http://", "https://")) and not getattr(
-        source, "had_credentials", False
-    )
+    is_reachable = source.url.startswith(("http://", "https://")) and not source.had_credentials
     requirement = shlex.quote(source.requirement if is_reachable else f"./{_WHEEL}")
     path = GITHUB_FILE if service == "github" else GITLAB_FILE
     if _is_edited(repo, path):
