@@ -64,7 +64,7 @@ def test_keywords(stocked, arguments, expected):
 def test_any_text_is_a_query(stocked, noise):
     with open_project(str(stocked.path)) as project:
         hits = search(project, f"idempotency \t {noise}", mode="keywords").hits
-    assert any("idempotency" in hit.text for hit in hits)
+    assert any("idempotency" in hit["text"] for hit in hits)
 
 
 def test_the_index_follows_the_files(repo):

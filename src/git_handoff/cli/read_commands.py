@@ -6,13 +6,26 @@ from typing import Any
 
 import click
 
-from git_handoff.cli.options import from_root, json_option, print_json, print_skipped
+from git_handoff.cli.options import from_root, json_option, print_skipped
+from git_handoff.discovery import open_for_reading
 from git_handoff.errors import HandoffError
-from git_handoff.index.ranking import KINDS, MODES
-from git_handoff.report import say
+from git_handoff.git.staging import stage
+from git_handoff.index import embedding, search, why
+from git_handoff.index.database import Index, open_index
+from git_handoff.index.graph import build_graph
+from git_handoff.index.graph_views import html_page, mermaid, overview_lines
+from git_handoff.index.log import LINE, handoff_log
+from git_handoff.notes.model import LASTING_PARTS
+from git_handoff.project import open_project
+from git_handoff.report import mask_json, print_json, say
 from git_handoff.text import counted, printable, shorten
+from git_handoff.write.saved_graph import FOLDER, update_graph
 
-_SHOWN = 15
+_SHOWN, _NAMES_SHOWN = 15, 5
+_BEARINGS = {
+    why.ABOUT_WORK: "written while this was being changed",
+    why.FOLDER_ABOVE: "names a folder above it",
+}
 
 
 @click.command()
@@ -20,7 +33,7 @@ _SHOWN = 15
 @click.option("--all", "whole", is_flag=True, help=f"Show more than {_SHOWN} of each kind.")
 @json_option
 def why_command(path: str, whole: bool, as_json: bool) -> None:
-    """Show the decisions, dead ends and triggers that touch PATH.
+    """Show what the handoffs say about PATH: dead ends, decisions and more.
 
     PATH is a file or a folder, and may be gone. Renames are followed.
 
@@ -28,74 +41,91 @@ def why_command(path: str, whole: bool, as_json: bool) -> None:
     Example:
       handoff why payments/webhook.py
     """
-    from git_handoff.index.database import open_index
-    from git_handoff.index.why import PARTS, reasons_for
-    from git_handoff.project import open_project
-    from git_handoff.secrets.scan import redact
-
-    with open_project() as project, open_index(project) as index:
+    with open_for_reading() as project, open_index(project) as index:
         # Notes and refusals print paths from the root, so people type those from any folder.
-        is_from_root = (
-            not os.path.lexists(path) and not os.path.isabs(path) and project.has_working_path(path)
-        )
-        name = from_root(project.repo.root, os.path.join(project.repo.root, path) if is_from_root else path)
+        if not os.path.lexists(path) and project.has_working_path(path):
+            path = os.path.join(project.repo.root, path)
+        name = printable(from_root(project.repo.root, path))
         if not name:
             raise HandoffError("that path is outside the repository", "name a file or folder inside it")
-        name = printable(name)
-        others, found, left_out = reasons_for(index, name, None if whole else _SHOWN)
-        dates = {reason.entry.note: note.date for reason in found if (note := index.note(reason.entry.note))}
+        others, sections, left_out = why.reasons_for(index, name, None if whole else _SHOWN)
+        rows = {key: [_why_row(index, reason) for reason in reasons] for key, reasons in sections.items()}
         print_skipped(index.problems())
-    rows: dict[str, list[dict[str, Any]]] = {part: [] for part in PARTS}
-    for entry, names_it, is_closed in found:
-        place = {"path": entry.path, "line": entry.line, "date": dates[entry.note]}
-        rows[entry.part].append(
-            {"id": entry.id, "text": entry.as_written, **place, "names_it": names_it, "closed": is_closed}
-        )
     if as_json:
-        print_json({"path": redact(name), "other_names": others, **rows, "left_out": left_out})
+        print_json({"path": name, "other_names": others, **rows, "left_out": left_out})
         return
+    lines = []
     if others:
-        say(f"Also known as: {', '.join(others[:5])}" + f" and {len(others) - 5:,} more" * (len(others) > 5))
-    for part, title in PARTS.items():
-        say(*[f"## {title}"] * bool(rows[part]), *(line for row in rows[part] for line in _lines(row)))
+        more = len(others[_NAMES_SHOWN:])
+        lines.append(
+            f"Also known as: {', '.join(others[:_NAMES_SHOWN])}" + (f" and {more:,} more" if more else "")
+        )
+    for key, title in why.SECTIONS.items():
+        if rows[key]:
+            lines.append(f"## {title}")
+        for row, reason in zip(rows[key], sections[key], strict=True):
+            lines += _why_lines(row, reason)
     if left_out:
-        say(f"Left out: {counted(left_out, 'older item')}. Pass --all to see them.")
-    if not found:
-        say(f"No decision, dead end or revisit trigger touches {redact(name)}.")
+        lines.append(f"Left out: {counted(left_out, 'more item')}. Pass --all to see them.")
+    if not any(rows.values()):
+        lines.append(f"No handoff, fact or topic says anything about {name}.")
+    say(*lines)
 
 
-def _lines(row: dict[str, Any]) -> list[str]:
-    how = "" if row["names_it"] else "written while this was being changed"
-    details = filter(None, (row["date"][:10], f"{row['path']}:{row['line']}", how))
-    return [f"- [{row['id']}] {'(closed) ' * row['closed']}{row['text']}", f"    {'  '.join(details)}"]
+def _why_row(index: Index, reason: why.Reason) -> dict[str, Any]:
+    entry = reason.entry
+    note = index.note(entry.note) if entry.earlier else None
+    return {
+        "id": entry.id,
+        "text": entry.as_written,
+        "heading": entry.heading,
+        "path": entry.path,
+        "line": entry.line,
+        "date": entry.date,
+        "commit": note.commit if note else "",
+        "reverted": bool(note and note.reverted),
+        "names_it": reason.bearing != why.ABOUT_WORK,
+        "closed": reason.is_closed,
+    }
+
+
+def _why_lines(row: dict[str, Any], reason: why.Reason) -> list[str]:
+    state = "(closed) " if row["closed"] else ""
+    details = [row["date"][:10], f"{row['path']}:{row['line']}"]
+    if row["commit"]:
+        details[-1] = f"{row['commit'][:10]}:{details[-1]}"
+        details.append("since reverted" if row["reverted"] else "since overwritten")
+    if reason.entry.part not in LASTING_PARTS and row["heading"]:
+        details.append(f'under "{shorten(row["heading"], 60)}"')
+    details.append(_BEARINGS.get(reason.bearing, ""))
+    return [f"- [{row['id']}] {state}{row['text']}", f"    {'  '.join(filter(None, details))}"]
 
 
 @click.command()
 @click.option("-n", "--limit", type=click.IntRange(1), metavar="N", help="Only the newest N.")
 @json_option
 def log_command(limit: int | None, as_json: bool) -> None:
-    """List handoffs, newest first, including those compacted away.
+    """List notes and Next lines, newest first, including notes compacted away.
 
     \b
     Example:
       handoff log -n 10
     """
-    from git_handoff.index.database import open_index
-    from git_handoff.index.log import handoff_log
-    from git_handoff.project import open_project
-
-    with open_project() as project, open_index(project) as index:
+    with open_for_reading() as project, open_index(project) as index:
         handoffs = handoff_log(index)[:limit]
         print_skipped(index.problems())
     if as_json:
         print_json({"handoffs": [logged._asdict() for logged in handoffs]})
         return
+    lines = []
     for logged in handoffs:
-        about = (logged.date, logged.branch, logged.author, logged.commit[:10] or "uncommitted")
-        say("  ".join(filter(None, about)) + "  (in history only)" * logged.removed)
-        say(f"    {shorten(logged.summary, 200) or logged.path}")
-    if not handoffs:
-        say("No handoffs yet. Start with: handoff write")
+        about = [logged.date, logged.branch, logged.author, logged.commit[:10] or "uncommitted"]
+        if logged.removed:
+            about.append("(in history only)")
+        lines += ["  ".join(filter(None, about)), f"    {shorten(logged.summary, 200) or logged.path}"]
+        if logged.kind == LINE:
+            lines.append(f"    Next: {logged.next}")
+    say(*lines or ["No handoffs yet. Start with: handoff write"])
 
 
 @click.command("search")
@@ -104,9 +134,9 @@ def log_command(limit: int | None, as_json: bool) -> None:
     "--kind",
     "kinds",
     multiple=True,
-    type=click.Choice(KINDS, case_sensitive=False),
+    type=click.Choice(search.KINDS, case_sensitive=False),
     metavar="KIND",
-    help=f"Only this kind; repeatable. One of: {', '.join(KINDS)}.",
+    help=f"Only this kind; repeatable. One of: {', '.join(search.KINDS)}.",
 )
 @click.option("--tag", "tags", multiple=True, metavar="TAG", help="Only items with this tag; repeatable.")
 @click.option(
@@ -114,7 +144,7 @@ def log_command(limit: int | None, as_json: bool) -> None:
 )
 @click.option(
     "--mode",
-    type=click.Choice(MODES),
+    type=click.Choice(search.MODES),
     default="auto",
     help="auto, the default, uses both keywords and vectors once the model is downloaded.",
 )
@@ -140,21 +170,17 @@ def search_command(
       handoff search why did we drop kafka
       handoff search --kind dead-end payments/webhook.py
     """
-    from git_handoff.index import embedding
-    from git_handoff.index.search import hit_lines, results_json, search
-    from git_handoff.project import open_project
-
     if download_model:
         say(f"handoff: the sentence model is in {embedding.download_model()}", stream=sys.stderr)
         if not (query or kinds or tags):
             return
     text = " ".join(query)
-    with open_project() as project:
-        results = search(project, text, kinds=kinds, tags=tags, limit=limit, mode=mode)
+    with open_for_reading() as project:
+        results = search.search(project, text, kinds=kinds, tags=tags, limit=limit, mode=mode)
     if as_json:
-        print_json(results_json(results))
+        print_json(search.results_json(results))
         return
-    say(*([line for hit in results.hits for line in hit_lines(hit, text)] or ["Nothing matches."]))
+    say(*([line for hit in results.hits for line in search.hit_lines(hit, text)] or ["Nothing matches."]))
     print_skipped(results.problems)
     if results.notice:
         say(f"handoff: {results.notice}", stream=sys.stderr)
@@ -183,32 +209,26 @@ def graph_command(form: str, last: int | None, update: bool) -> None:
     if update:
         _update()
         return
-    from git_handoff.index.database import open_index
-    from git_handoff.index.graph import build_graph
-    from git_handoff.index.graph_views import html_page, mermaid, overview_lines
-    from git_handoff.project import open_project
-
-    with open_project() as project, open_index(project) as index:
+    with open_for_reading() as project, open_index(project) as index:
         graph, problems = build_graph(index, last), index.problems()
     print_skipped(problems)
     if form == "json":
         print_json(graph)
     elif form == "html":
-        click.echo(html_page(graph).encode(), nl=False)
+        sys.stdout.buffer.write(html_page(mask_json(graph)).encode())
     elif form == "mermaid":
-        click.echo(mermaid(graph).encode())
+        sys.stdout.buffer.write(mermaid(mask_json(graph)).encode() + b"\n")
     else:
         say(*overview_lines(graph))
 
 
 def _update() -> None:
-    from git_handoff.project import open_project
-    from git_handoff.write.save import stage_saved
-    from git_handoff.write.saved_graph import FOLDER, update_graph
-
     with open_project() as project:
         if project.places.layout != "log":
             raise HandoffError("only the log layout keeps graph files", "handoff graph --format json")
         paths = update_graph(project)
-        stage_saved(project, paths)
-    say(f"Updated {counted(len(paths), 'file')} in {FOLDER}" if paths else f"{FOLDER} is up to date.")
+        notices = stage(project.repo, paths)
+    say(
+        f"Updated {counted(len(paths), 'file')} in {FOLDER}" if paths else f"{FOLDER} is up to date.",
+        *notices,
+    )

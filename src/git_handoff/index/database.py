@@ -1,177 +1,540 @@
-"""The one cache of all handoffs, facts and topic memories, as they are in the working copy now.
+"""The one cache of all handoffs, facts and topic memories, behind named queries.
 
     with open_index(project) as index:
-        for note in index.notes():            # handoffs newest first, then facts and topics
+        for note in index.notes(HANDOFF):
             for entry in index.entries(note.key): ...
 
 Opening it brings it up to date, which costs one `stat` for each file when nothing has changed. It can be
 deleted at any time; a corrupt one is rebuilt, and a locked or read-only one is replaced by one in memory.
-All its text is redacted, so never write that text back over the file it came from.
+All its text is masked, so never write that text back over the file it came from.
 
-To keep a cache of your own in step: store `index.version`, and when that differs, compare
-`index.digests()` with the digests you stored and read again only the notes that differ.
+The whole scope has read everything. The recent scope, for the brief and the hooks, has read the facts and the
+newest handoffs. It reads an older handoff only when that holds a word that a query is about, so its answers
+are the same whatever else the cache happens to hold.
 """
 
-import json
 import marshal
 import os
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 from zlib import adler32, crc32
 
-from git_handoff import __version__
-from git_handoff.index import schema
-from git_handoff.index.entries import FACTS, HANDOFF, TOPIC, Entry, Note, Problem
-from git_handoff.index.sync import Stamps, sweep
-from git_handoff.places import BASELINE_FILE
+from git_handoff import __version__, places
+from git_handoff.git import changes
+from git_handoff.index import sources
+from git_handoff.index.entries import FACTS, TOPIC, Entry, Problem, open_entries, spellings
+from git_handoff.index.store import (
+    FILE_NAME,
+    RECENT,
+    WHOLE,
+    Note,
+    Store,
+    Version,
+    discard,
+    is_locked,
+    placeholders,
+)
+from git_handoff.notes.model import KINDS, LASTING_PARTS, THREAD_PARTS
+from git_handoff.notes.words import gist, tokens
 from git_handoff.project import Project, working_bytes
 
-NOTE_COLUMNS = """key, kind, path, line, last, digest, title, date, branch, summary, next_step, commit_id,
-    author, earlier"""
-ENTRY_COLUMNS = "id, part, text, line, heading, tags, paths, ticked, note, kind, entries.path, times"
+# How an item bears on a path, best first.
+EXACT, SHORT_NAME, LISTED = range(3)
 
+_NOTES = """SELECT key, kind, path, line, last, title, date, branch, summary, next_step, earlier, reverted,
+    commit_id, author, time, rank FROM notes JOIN ranks ON scope = ? AND note = key"""
+# A handoff that the scope leaves out has no row in `ranks`. It comes before all others, by its own date.
+_ENTRIES = """SELECT number, data, coalesce(rank, '0 ' || written || path), coalesce(date, written)
+    FROM entries CROSS JOIN notes ON key = entries.note LEFT JOIN ranks ON scope = ?1 AND ranks.note = key
+    WHERE (rank NOT NULL OR (? AND kind = 'handoff' AND NOT earlier))"""
+_AT_OR_UNDER = "({0} = ?1 OR ({0} > ?1 || '/' AND {0} < ?1 || '0'))"  # "0" sorts right after "/"
+_OLDER_FOR_A_HOOK = 50
+_MOST_WORDS = 64
+_DAMAGE = (sqlite3.Error, OSError, ValueError, EOFError)  # marshal raises the last two
+
+Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+Numbered = dict[int, Entry]
+
+
+class KnownCommit(NamedTuple):
+    id: str
+    moment: int
+    parent: str  # the first
+    author: int  # a checksum
+
+
+class Filter(NamedTuple):
+    """Any of these kinds of note, any of these parts, and all of these tags."""
+
+    kinds: list[str]
+    parts: list[str]
+    tags: list[str]
 
 
 @contextmanager
-def open_index(project: Project) -> Iterator["Index"]:
-    index = Index(project)
-    try:
-        yield index
-    finally:
-        index.close()
+def open_index(project: Project, *, recent: bool = False, commit: str = "") -> Iterator["Index"]:
+    """The index of the working copy, or of a commit. Nothing is fetched while it is open."""
+    with project.repo.offline():
+        index = Index(project, recent=recent, commit=commit)
+        try:
+            yield index
+        finally:
+            index.close()
+
+
+def query(
+    method: Callable[Concatenate["Index", Arguments], Result],
+) -> Callable[Concatenate["Index", Arguments], Result]:
+    """Damage can show at any read, so each query may start afresh. Also for functions that fill the index."""
+
+    @wraps(method)
+    def recovering(index: "Index", /, *arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+        return index.attempt(lambda: method(index, *arguments, **options))
+
+    return recovering
 
 
 class Index:
-    """A view that stays the same while it is open, whatever other commands write meanwhile."""
+    store: Store
+    unread = 0  # how many older handoff files the scope leaves out
 
-    version: str  # changes whenever a note, or the order of notes, does
+    def __init__(self, project: Project, *, recent: bool, commit: str = "", is_hook: bool = False) -> None:
+        """For a hook, a new commit alone is no reason to ask git, and few older handoffs are read at once."""
+        self.project, self.scope, self.is_hook = project, RECENT if recent else WHOLE, is_hook
+        self.commit, self.tip = commit, commit or project.repo.head
+        file = os.path.join(project.repo.cache_dir, FILE_NAME)
+        if commit:
+            self.stamps, self._files = sources.committed_stamps(project, commit), [":memory:"]
+        else:
+            self.stamps = sources.working_stamps(project, with_topics=not recent)
+            self._files = [file, file, ":memory:"]
+        self._is_open = self._is_attempting = False
+        self.attempt(lambda: None)
 
-    def __init__(self, project: Project) -> None:
-        self.project = project
-        self.baseline = working_bytes(project.repo, BASELINE_FILE)
-        self._file = schema.location(project.repo.cache_dir)
-        self._attempts = [self._file, self._file, ":memory:"]
-        self._db: sqlite3.Connection | None = None
-        self._new_memos: list[tuple[str, str, str]] = []
-        self.using(lambda db: None)
+    # Notes
 
-    def notes(self, kind: str = "", limit: int = -1) -> list[Note]:
-        """Notes of one kind (HANDOFF, FACTS or TOPIC) or of all. Handoffs come newest first."""
-        if not kind:
-            return [note for kind in (HANDOFF, FACTS, TOPIC) for note in self.notes(kind, limit)]
-        return self.notes_where("kind = ? ORDER BY rank DESC, key LIMIT ?", kind, limit)
+    @query
+    def notes(self, kind: str, limit: int | None = None) -> list[Note]:
+        """The notes of one kind: HANDOFF, FACTS or TOPIC. Handoffs come newest first."""
+        return self._notes("kind = ? ORDER BY rank DESC, key LIMIT ?", kind, limit or -1)
 
+    @query
     def note(self, key: str) -> Note | None:
-        return next(iter(self.notes_where("key = ?", key)), None)
+        return next(iter(self._notes("key = ?", key)), None)
 
-    def digests(self) -> dict[str, str]:
-        """Each note's digest, by its key."""
-        return dict(self.rows("SELECT key, digest FROM notes"))
+    @query
+    def notes_by(self, keys: Collection[str], commits: Collection[str]) -> list[Note]:
+        """The handoffs with one of these keys or from one of these commits, newest first."""
+        rows = set()
+        for column, among in (("key", keys), ("commit_id", commits)):
+            selection = f"{_NOTES} WHERE kind = 'handoff' AND {column} IN (...)"
+            rows.update(self.store.rows_among(selection, among, self.scope))
+        return sorted(map(Note._make, rows), key=lambda note: note.rank, reverse=True)
 
-    def entries(self, key: str = "") -> list[Entry]:
-        """The entries of one note, or of all, in file order; closed ones too. See `threads.open_entries`."""
-        return self.entries_where("note = ? ORDER BY number", key) if key else self.entries_where("1")
+    @query
+    def text(self, note: Note) -> str:
+        """A note's own lines. Of an earlier version, only the sections that changed afterwards."""
+        return "".join(text for (text,) in self.store.rows("SELECT text FROM notes WHERE key = ?", note.key))
 
-    def find(self, identifier: str) -> list[Entry]:
-        """The entries with an id, open or closed: the fact first, then from the newest handoff."""
-        return self.entries_where("id = ? ORDER BY rank DESC, line", identifier)
+    @query
+    def notes_listing(self, path: str) -> set[str]:
+        """The keys of the handoffs whose Working Tree has this path, a file in it or a folder above it."""
+        rows = self.store.rows(f"SELECT note FROM listed WHERE {_AT_OR_UNDER.format('path')}", path)
+        rows += self.store.rows_among("SELECT note FROM listed WHERE path IN (...)", folders_above(path))
+        return {key for (key,) in rows}
 
-    def closings(self) -> list[tuple[str, str]]:
-        """Each id under a Closed Threads heading, with the key of the handoff that lists it."""
-        return self.rows("SELECT id, note FROM closings")
-
+    @query
     def problems(self) -> list[Problem]:
         """The files that were skipped as damaged. Tell the user."""
-        damaged = self.rows("SELECT name, problem FROM sources WHERE problem != '' ORDER BY name")
-        return [Problem(*row) for row in damaged]
+        damaged = self.store.rows("SELECT key, path, problem FROM sources WHERE problem != '' ORDER BY path")
+        shown = set(self.store.get(f"{self.scope} sources")) if damaged else set()
+        return [Problem(path, reason) for key, path, reason in damaged if key in shown]
 
-    def remember(self, name: str, inputs: str, compute: Callable[[], Any]) -> Any:
-        """A JSON value, computed again only when its `inputs` have changed."""
-        for (value,) in self.rows("SELECT value FROM memos WHERE name = ? AND inputs = ?", name, inputs):
-            with suppress(ValueError):
-                return json.loads(value)
-        value = json.dumps(compute())
-        self._new_memos.append((name, inputs, value))
-        return json.loads(value)
+    def topic_names(self) -> list[str]:
+        return sorted(map(sources.topic_name, self._topic_paths()))
 
-    def notes_where(self, condition: str, *values: object) -> list[Note]:
-        rows = self.rows(f"SELECT {NOTE_COLUMNS} FROM notes WHERE {condition}", *values)
-        return [Note._make((*row[:-1], bool(row[-1]))) for row in rows]
+    @query
+    def topic(self, name: str) -> list[Entry] | None:
+        """The entries of one topic memory, in either scope."""
+        for path in self._topic_paths():
+            if sources.topic_name(path) == name:
+                self._load({path: self.stamps.get(path) or sources.stamp_of(self.project.repo.root, path)})
+                selection = (
+                    "SELECT data FROM entries JOIN notes ON key = note WHERE source = ? ORDER BY number"
+                )
+                rows = self.store.rows(selection, sources.checksum(path))
+                return [Entry(*marshal.loads(data)) for (data,) in rows]
+        return None
 
-    def entries_where(self, condition: str, *values: object) -> list[Entry]:
-        query = f"SELECT {ENTRY_COLUMNS} FROM entries WHERE {condition}"
-        return self.using(lambda db: [_entry(row) for row in db.execute(query, values)])
+    # Entries
 
-    def rows(self, query: str, *values: object) -> list[Any]:
-        return self.using(lambda db: db.execute(query, values).fetchall())
+    @query
+    def entries(self, key: str = "") -> list[Entry]:
+        """The entries of one note in file order, or of all handoffs and facts, newest first. Also closed."""
+        if key:
+            return list(self._entries("entries.note = ? ORDER BY number", key).values())
+        return list(self._entries("kind != 'topic' ORDER BY rank DESC, number").values())
 
-    def using(self, action: Callable[[sqlite3.Connection], Result]) -> Result:
-        """Run an action on the database. Damage can show at any read, so each one may start afresh."""
-        while True:
-            try:
-                self._db = self._db or self._open(self._attempts[0])
-                return action(self._db)
-            except (sqlite3.Error, OSError, json.JSONDecodeError) as error:
-                if self._db:
-                    self._db.close()
-                self._db = None
-                if schema.is_locked(error):
-                    self._attempts = self._attempts[-2:]
-                elif self._attempts[0] == self._file:
-                    schema.discard(self._file)
-                del self._attempts[0]
-                if not self._attempts:
-                    raise
+    @query
+    def numbered_entries(self, numbers: Collection[int]) -> Numbered:
+        return self._entries("number IN (...)", among=numbers)
+
+    @query
+    def find(self, identifier: str) -> list[Entry]:
+        """The entries with an id, open or closed: the fact first, then from the newest handoff."""
+        found = self._entries("id = ? ORDER BY rank DESC, number", identifier)
+        return list((found or self._entries("old_id = ? ORDER BY rank DESC, number", identifier)).values())
+
+    @query
+    def closings(self) -> list[tuple[str, str]]:
+        """Each id under a Closed Threads heading, with the key of the handoff that lists it."""
+        tables = "closings JOIN entries ON number = entry JOIN ranks USING (note)"
+        return self.store.rows(f"SELECT closings.id, note FROM {tables} WHERE scope = ?", self.scope)
+
+    @query
+    def open_entries(self, parts: Sequence[str] = LASTING_PARTS) -> list[Entry]:
+        """Each open item of the scope once, in its newest wording: facts first, then the newest."""
+        shown = "entries.note IN (SELECT note FROM ranks WHERE scope = ?1)"
+        condition = f"{shown} AND kind != 'topic' AND part IN {placeholders(parts)}"
+        return self._open(self._entries(condition, *parts), parts)
+
+    @query
+    def closed_among(self, entries: Iterable[Entry]) -> set[Entry]:
+        """The threads that have ended, and the other lasting items that someone closed."""
+        lasting = [entry for entry in entries if entry.part in LASTING_PARTS and entry.kind != TOPIC]
+        found = self._entries("id IN (...)", among={entry.id for entry in lasting})
+        still_open = {(entry.id, KINDS[entry.part]) for entry in self._open(found, LASTING_PARTS)}
+        return {entry for entry in lasting if (entry.id, KINDS[entry.part]) not in still_open}
+
+    @query
+    def open_about(self, paths: Collection[str], *, listed: bool = True) -> list[Entry]:
+        """The open items that name these files or lie under these folders, the exact names first.
+
+        After them come those that name no file, but whose handoff lists one of these as its work.
+        """
+        found, bearing = self._naming(paths)
+        if listed:
+            keys = set().union(*map(self.notes_listing, paths))
+            for number, entry in self._entries("entries.note IN (...)", among=keys).items():
+                if not entry.paths and number not in found:
+                    found[number], bearing[number] = entry, LISTED
+        best: dict[str, int] = {}
+        for number in sorted(found, key=bearing.__getitem__):
+            best.setdefault(found[number].id, bearing[number])
+        items = [entry for entry in self._open(found, LASTING_PARTS) if entry.id in best]
+        return sorted(items, key=lambda entry: best[entry.id])
+
+    @query
+    def open_with_words(self, words: Sequence[str], parts: Sequence[str] = LASTING_PARTS) -> list[Entry]:
+        """The open items whose text holds one of these case-folded words, newest first."""
+        if not words:
+            return []
+        self._read_older(words)
+        holds = " OR ".join(["instr(folded, ?)"] * len(words))
+        condition = f"part IN {placeholders([*parts, 'done'])} AND ({holds})"
+        return self._open(self._entries(condition, *parts, "done", *words, older=True), parts)
+
+    def open_matching(self, text: str) -> list[Entry]:
+        """The open items that share words with a text: those with the most and the rarest first."""
+        words = sorted(gist(text.replace("/", " ")))[:_MOST_WORDS]
+        items = self.open_with_words(words)
+        starts = [" " + " ".join(tokens(entry.text)) for entry in items]
+        scores = [0.0] * len(items)
+        for word in words:
+            holding = [place for place, own in enumerate(starts) if f" {word}" in own]
+            for place in holding:
+                scores[place] += 1 + 1 / len(holding)
+        ranked = sorted(zip(scores, items, strict=True), key=lambda pair: -pair[0])
+        return [entry for score, entry in ranked if score]
+
+    @query
+    def naming(self, paths: Collection[str]) -> list[tuple[Entry, int]]:
+        """Every entry that names one of these files or something in these folders, and how exactly."""
+        found, bearing = self._naming(paths)
+        return [(entry, bearing[number]) for number, entry in found.items()]
+
+    @query
+    def naming_folders(self, folders: Collection[str]) -> list[Entry]:
+        """The entries that name just these folders."""
+        condition = "number IN (SELECT entry FROM mentions WHERE path IN (...))"
+        return list(self._entries(condition, among=folders).values())
+
+    @query
+    def entries_on_lines(self, file: int, marks: Collection[int]) -> list[Entry]:
+        """The entries of a file kept by hand that start on the lines with these marks."""
+        condition = "entries.note IN (SELECT key FROM notes WHERE source = ?) AND mark IN (...)"
+        return list(self._entries(condition, file, among=marks).values())
+
+    def notes_touching(self, path: str) -> list[Note]:
+        from git_handoff.index.why import notes_touching
+
+        return notes_touching(self, path)
+
+    # History
+
+    @query
+    def commits(self) -> dict[str, KnownCommit]:
+        rows = self.store.rows("SELECT id, moment, parent, author FROM commits")
+        return {row[0]: KnownCommit._make(row) for row in rows}
+
+    @query
+    def handoff_commits(self) -> list[str]:
+        """Those that wrote to a handoff in the scope, newest first. "" stands for what is not committed."""
+        shown = "SELECT commit_id, rank FROM ranks WHERE scope = ? AND (time OR rank GLOB '9*')"
+        rows = self.store.rows(f"{shown} ORDER BY rank DESC", self.scope)
+        if self.scope == WHOLE:
+            rows += self.store.rows("SELECT commit_id FROM versions WHERE undone = ''")
+        return list(dict.fromkeys(row[0] for row in rows))
+
+    @query
+    def versions_by(self, commits: Collection[str]) -> list[Version]:
+        rows = self.store.rows_among("SELECT * FROM versions WHERE commit_id IN (...)", commits)
+        return list(map(Version._make, rows))
+
+    @query
+    def moves(self, side: str, path: str, since: int) -> list[tuple[str, str]]:
+        """The renames and deletions, newest first, whose "old" or "new" side is at or under a path."""
+        condition = _AT_OR_UNDER.format(side) + (" OR name = ?3" if side == "old" else " AND ?3 NOT NULL")
+        selection = f"SELECT old, new FROM moves WHERE moment >= ?2 AND ({condition}) ORDER BY moment DESC"
+        return self.store.rows(selection, path, since, path.rpartition("/")[2])
+
+    @query
+    def remember(self, name: str, inputs: object, compute: Callable[[], Result]) -> Result:
+        """A plain value, computed again only when its `inputs` have changed."""
+        known = self.store.get(name)
+        if not known or known[0] != inputs:
+            known = (inputs, compute())
+            if name == "digests":  # until the brief has moved
+                return known[1]
+            self.store.put(name, known)
+        value: Result = known[1]
+        return value
+
+    # Search
+
+    @query
+    def entries_without_passage(self, limit: int = -1) -> Numbered:
+        is_new = "number > (SELECT coalesce(max(entry), 0) FROM passages)"
+        condition = f"{is_new} AND part IN {placeholders(list(KINDS))} ORDER BY number LIMIT ?"
+        return self._entries(condition, *KINDS, limit)
+
+    @query
+    def keyword_scores(self, expression: str, text: str, wanted: Filter, limit: int) -> dict[int, float]:
+        """BM25 for an FTS5 expression, best first. Without one, the entries that hold `text` as it stands."""
+        hits = "SELECT rowid AS hit, -bm25(words, 1, 0.5) AS score FROM words WHERE words MATCH ?"
+        if not expression:
+            hits = "SELECT number AS hit, 1.0 AS score FROM entries WHERE instr(folded, ?)"
+        # The limit keeps the subquery apart, as BM25 cannot be computed inside a join.
+        tables, values = _filtered(f"({hits} LIMIT -1 OFFSET 0) CROSS JOIN passages ON entry = hit", wanted)
+        # Where several notes say the same, the newest stands for them.
+        best = f"SELECT hit, score, max(rank) AS newest {tables} GROUP BY part, folded, score"
+        ranked = f"SELECT hit, score FROM ({best}) ORDER BY score DESC, newest DESC, hit LIMIT ?"
+        return dict(self.store.rows(ranked, expression or text.casefold(), *values, limit))
+
+    @query
+    def vectors(self, wanted: Filter) -> list[tuple[int, bytes]]:
+        """Newest first."""
+        tables, values = _filtered("passages JOIN vectors USING (prose)", wanted)
+        return self.store.rows(f"SELECT entry, vector {tables} ORDER BY rank DESC, entry", *values)
+
+    # Until the brief and compaction have moved
+
+    def entries_where(self, condition, *values):  # type: ignore[no-untyped-def]
+        if condition.startswith("open AND"):
+            found = [entry for entry in self.open_entries(values[:-1]) if entry.kind in values]
+            return found if values[-1] < 0 else found[: values[-1]]
+        if condition.startswith("part = "):
+            return []
+        values = {*values, *(entry.id for entry in self.find(values[0]))}
+        return [entry for entry in self.open_entries() if entry.id in values]
+
+    def rows(self, text, *values):  # type: ignore[no-untyped-def]
+        if "count(*)" in text:
+            return [(len(self.open_entries(values)),)]
+        if "ending" in text:
+            entries = self.entries()
+            ends = self.closings() + [(e.id, e.note) for e in entries if e.ticked or e.part == "done"]
+            closed = self.closed_among(entries)
+            return [(n, e.note, e.kind, e.id) for i, n in ends for e in closed if e.id == i and e.note != n]
+        return [(ascii(self.open_entries(["dead_ends"])),)]
+
+    # Opening
+
+    def attempt(self, action: Callable[[], Result]) -> Result:
+        """Run an action on the open database. If that is damaged, rebuild it, and at last use memory."""
+        if self._is_attempting:
+            return action()
+        self._is_attempting = True
+        try:
+            while True:
+                try:
+                    self._connect()
+                    return action()
+                except _DAMAGE as error:
+                    self.close()
+                    if len(self._files) == 1:
+                        raise
+                    if is_locked(error):
+                        del self._files[:-1]
+                    else:
+                        discard(self._files.pop(0))
+        finally:
+            self._is_attempting = False
 
     def close(self) -> None:
-        if not self._db:
+        if self._is_open:
+            self._is_open = False
+            with suppress(sqlite3.Error):
+                self.store.db.close()
+
+    def _connect(self) -> None:
+        if self._is_open:
             return
-        with suppress(sqlite3.Error):
-            self._db.execute("COMMIT")
-            if self._new_memos:
-                self._db.execute("PRAGMA busy_timeout = 0")
-                self._db.executemany("REPLACE INTO memos VALUES (?, ?, ?)", self._new_memos)
-        self._db.close()
+        if len(self._files) > 1:
+            os.makedirs(os.path.dirname(self._files[0]), exist_ok=True)
+        self.store, self._is_open = Store(self._files[0]), True
+        stamps = marshal.dumps(self.stamps, 2)  # later formats vary with reference counts
+        setup, files = self._setup(), (crc32(stamps), adler32(stamps))
+        old_files, old_tip, self.unread = self.store.get(self.scope) or (None, None, 0)
+        if self.store.get("setup") == setup and old_files == files and (self.is_hook or old_tip == self.tip):
+            return
+        from git_handoff.index.sync import Sync
 
-    def _open(self, file: str) -> sqlite3.Connection:
-        if file == self._file:
-            os.makedirs(os.path.dirname(file), exist_ok=True)
-        stamps = sweep(self.project)
-        wanted = {"setup": self._setup(), "head": self.project.repo.head, "files": _checksum(stamps)}
-        db = schema.connect(file)
-        try:
-            db.execute("BEGIN")
-            if not wanted.items() <= schema.state(db).items():
-                from git_handoff.index.sync import update
+        with self.store.writing():
+            if self.store.get("setup") != setup:
+                self.store.clear()
+                self.store.put("setup", setup)
+            self.unread = Sync(self.store, self.project, self.stamps, self.tip).update(self.scope)
+            self.store.put(self.scope, (files, self.tip, self.unread))
 
-                db.execute("COMMIT")
-                db.execute("BEGIN IMMEDIATE")
-                update(db, self.project, stamps, self.baseline, (schema.state(db), wanted))
-                db.execute("COMMIT")
-                db.execute("BEGIN")
-            self.version = schema.state(db)["version"]
-        except BaseException:
-            db.close()
-            raise
-        return db
-
-    def _setup(self) -> str:
+    def _setup(self) -> tuple[object, ...]:
         """All else that decides what the index holds. Deepening a clone changes history under HEAD."""
         repo, shallow = self.project.repo, 0
         if repo.is_shallow:
             shallow = os.stat(os.path.join(repo.common_dir, "shallow")).st_mtime_ns
-        layout, paths = self.project.places.layout, self.project.settings.paths
-        return ascii((__version__, layout, paths, crc32(self.baseline or b""), shallow))
+        baseline = crc32(working_bytes(repo, places.BASELINE_FILE) or b"")
+        paths = sources.checksum("\n".join(self.project.settings.paths))
+        return __version__, Entry._fields, self.project.places.layout, paths, baseline, shallow
+
+    # What the queries share
+
+    def _notes(self, condition: str, *values: object) -> list[Note]:
+        return list(map(Note._make, self.store.rows(f"{_NOTES} WHERE {condition}", self.scope, *values)))
+
+    def _entries(
+        self, condition: str, *values: object, among: Collection[object] | None = None, older: bool = False
+    ) -> Numbered:
+        """With `older`, also from those handoffs outside the scope that have been read."""
+        selection, values = f"{_ENTRIES} AND {condition}", (self.scope, older and self.unread > 0, *values)
+        if among is None:
+            rows = self.store.rows(selection, *values)
+        else:
+            rows = self.store.rows_among(selection, among, *values)
+        found = {}
+        for number, data, rank, date in rows:
+            entry = Entry(*marshal.loads(data))
+            found[number] = entry._replace(rank=rank, date=entry.date or date)
+        return found
+
+    def _open(self, found: Numbered, parts: Sequence[str]) -> list[Entry]:
+        """Which of some entries are open, given all others in the scope that bear on that."""
+        wanted = [entry for entry in found.values() if entry.part in parts]
+        ids = {entry.id for entry in wanted} | {entry.old_id for entry in wanted if entry.old_id}
+        # A fact or an older item may have been closed by a handoff that the scope leaves out.
+        undated = [entry for entry in wanted if entry.kind == FACTS or entry.rank.startswith("0 ")]
+        self._read_older(filter(None, (name for entry in undated for name in (entry.id, entry.old_id))))
+        closing = "number IN (SELECT entry FROM closings WHERE id IN (...))"
+        closings = self._entries(closing, among=ids, older=True)
+        numbers = self.store.rows_among("SELECT number FROM entries WHERE id IN (...)", ids)
+        same = self.numbered_entries({number for (number,) in numbers}.difference(found))
+        entries = (found | same | closings).values()
+        return [entry for entry in open_entries(filter(self._counts, entries)) if entry.part in parts]
+
+    def _counts(self, entry: Entry) -> bool:
+        """Whoever takes a thread out of a file has finished it. Only `write` renews a file without asking."""
+        if entry.kind == TOPIC:
+            return False
+        if entry.earlier and entry.part in THREAD_PARTS:
+            return self.project.places.layout == "file" and entry.path.lower() == places.HANDOFF_FILE
+        return True
+
+    def _naming(self, paths: Collection[str]) -> tuple[Numbered, dict[int, int]]:
+        root, files, folders = self.project.repo.root, set(paths), set[str]()
+        for path in paths:
+            if not os.path.isfile(os.path.join(root, path)):
+                folders.add(path)
+        present = [f":(literal){path}" for path in folders if os.path.isdir(os.path.join(root, path))]
+        files.update(changes.tracked(self.project.repo, present) if present else ())
+        names = {path.rpartition("/")[2] for path in files}
+        self._read_older([name.casefold() for name in names])
+
+        bearing: dict[int, int] = {}
+        ends = {end for path in files for end in spellings(path)}
+        selection = "SELECT path, entry FROM mentions WHERE name IN (...)"
+        for path, number in self.store.rows_among(selection, names):
+            is_other_spelling = path in ends or not files.isdisjoint(spellings(path))
+            if path in files:
+                bearing[number] = EXACT
+            # A name that is a path of its own means that file.
+            elif is_other_spelling and not self.project.has_working_path(path.lstrip("/")):
+                bearing.setdefault(number, SHORT_NAME)
+        for folder in folders:
+            selection = f"SELECT entry FROM mentions WHERE {_AT_OR_UNDER.format('path')}"
+            bearing.update((number, EXACT) for (number,) in self.store.rows(selection, folder))
+        return self._entries("number IN (...)", among=bearing, older=True), bearing
+
+    def _read_older(self, words: Iterable[str]) -> None:
+        """Read the handoffs that the scope leaves out, as far as they hold one of these words."""
+        if not self.unread:
+            return
+        searched = self.store.get("words searched") or set()
+        new = [word for word in words if sources.checksum(word) not in searched]
+        if not new:
+            return
+        read = self.store.sources(earlier=False)
+        holding = sources.Stamps()
+        for path in sorted(self.stamps, reverse=True):
+            stamp = self.stamps[path]
+            if sources.checksum(path) not in read and sources.holds_any(self.project, path, stamp, new):
+                holding[path] = stamp
+                if self.is_hook and len(holding) == _OLDER_FOR_A_HOOK:
+                    new = []  # the next call goes on from here
+                    break
+        self._load(holding)
+        self.store.put("words searched", searched | set(map(sources.checksum, new)))
+
+    def _load(self, stamps: sources.Stamps) -> None:
+        if stamps:
+            from git_handoff.index.sync import Sync
+
+            with self.store.writing():
+                Sync(self.store, self.project, stamps, self.tip).load(stamps)
+
+    def _topic_paths(self) -> list[str]:
+        paths = (
+            filter(places.is_topic, self.stamps)
+            if self.commit
+            else sources.topic_paths(self.project.repo.root)
+        )
+        return list(paths)
 
 
-def _checksum(stamps: Stamps) -> str:
-    data = marshal.dumps(stamps, 2)  # later formats vary with reference counts
-    return f"{crc32(data):x}-{adler32(data):x}"
+def _filtered(tables: str, wanted: Filter) -> tuple[str, list[str]]:
+    """The end of a query on passages, and its values."""
+    conditions, values = [], [WHOLE]
+    for column, names in (("kind", wanted.kinds), ("part", wanted.parts)):
+        if names:
+            conditions.append(f" AND {column} IN {placeholders(names)}")
+            values += names
+    conditions += [" AND instr(tags, ?)"] * len(wanted.tags)
+    joins = "CROSS JOIN entries ON number = entry CROSS JOIN notes ON key = entries.note CROSS JOIN ranks"
+    text = f"FROM {tables} {joins} WHERE scope = ? AND ranks.note = key{''.join(conditions)}"
+    return text, [*values, *wanted.tags]
 
 
-def _entry(row: Sequence[Any]) -> Entry:
-    tags, paths = (() if names == "[]" else tuple(json.loads(names)) for names in row[5:7])
-    return Entry._make((*row[:5], tags, paths, bool(row[7]), *row[8:]))
+def folders_above(path: str) -> list[str]:
+    return [path[:at] for at, letter in enumerate(path) if letter == "/"]

@@ -1,29 +1,25 @@
 """The graph of notes, items and files."""
 
-import os
 import re
 from collections.abc import Iterator
+from hashlib import blake2b
 from typing import Any, NotRequired, TypedDict
 
 from git_handoff import places
 from git_handoff.index.database import Index
-from git_handoff.index.entries import (
-    FACTS,
-    HANDOFF,
-    LASTING_PARTS,
-    THREAD_PARTS,
-    TOPIC,
-    Entry,
-    Note,
-    closed_ids,
-)
-from git_handoff.index.origins import fingerprint
-from git_handoff.index.threads import open_entries, recurring
+from git_handoff.index.entries import FACTS, HANDOFF, TOPIC, Entry, closed_ids
+from git_handoff.index.sources import topic_name
+from git_handoff.index.store import Note
+from git_handoff.index.threads import recurring
 from git_handoff.notes.markup import plain
+from git_handoff.notes.model import KINDS, LASTING_PARTS
 from git_handoff.notes.words import ids_in
 from git_handoff.text import shorten
 
 GENERATOR = "git-handoff"
+
+_LABEL_CHARS = 400
+_ITEM_TYPES = ("decision", "dead-end", "thread", "revisit")  # the kinds that a handoff gives a node each
 
 
 class Node(TypedDict):
@@ -51,9 +47,8 @@ class Graph(TypedDict):
     digests: list[dict[str, Any]]  # the dead ends that recur
 
 
-_LABEL_CHARS = 400
-_TYPES = {"decisions": "decision", "dead_ends": "dead-end", "revisit": "revisit"}
-_TYPES |= dict.fromkeys(THREAD_PARTS, "thread")
+def fingerprint(*pieces: object) -> str:
+    return blake2b(ascii(pieces).encode(), digest_size=10).hexdigest()[:12]
 
 
 def note_graph(note: Note, entries: list[Entry]) -> tuple[list[Node], list[Edge]]:
@@ -62,7 +57,7 @@ def note_graph(note: Note, entries: list[Entry]) -> tuple[list[Node], list[Edge]
     nodes = {node["id"]: node for node in own}
     links = []
     for entry in entries:
-        if note.kind == FACTS or (note.kind == HANDOFF and entry.part in _TYPES):
+        if note.kind == FACTS or (note.kind == HANDOFF and KINDS.get(entry.part) in _ITEM_TYPES):
             source = entry.id
             nodes.setdefault(source, _item_node(note, entry))
             links += [(source, node["id"], "recorded_in") for node in own]
@@ -83,7 +78,7 @@ def _note_node(note: Note, entries: list[Entry]) -> Node:
     if note.kind != HANDOFF:
         return Node(id=_topic_id(note.title), type="topic", label=note.title, path=note.path, durable=True)
     # Neither a line number nor a commit is part of the id, as merges and rebases change those.
-    identity = fingerprint(note.path, note.title, [entry.text for entry in entries])[:12]
+    identity = fingerprint(note.path, note.title, [entry.text for entry in entries])
     label = shorten(note.summary or note.title or note.path, _LABEL_CHARS)
     return Node(
         id=f"handoff:{identity}",
@@ -97,7 +92,8 @@ def _note_node(note: Note, entries: list[Entry]) -> Node:
 
 def _item_node(note: Note, entry: Entry) -> Node:
     label = shorten(plain(entry.text), _LABEL_CHARS)
-    node = Node(id=entry.id, type=_TYPES.get(entry.part, "fact"), label=label, path=note.path)
+    kind = KINDS[entry.part]
+    node = Node(id=entry.id, type=kind if kind in _ITEM_TYPES else "fact", label=label, path=note.path)
     if note.kind == FACTS:
         node["durable"], node["tags"] = True, list(entry.tags)
     return node
@@ -117,7 +113,7 @@ def _citations(entry: Entry) -> Iterator[tuple[str, str]]:
 def _topic_id(name: str) -> str:
     """From a topic's name or its path."""
     if places.is_topic(name):
-        name = os.path.splitext(name.removeprefix(places.SERENA_DIR).removeprefix(places.TOPICS_DIR))[0]
+        name = topic_name(name)
     return f"topic:{name.removesuffix('.md')}"
 
 
@@ -125,9 +121,9 @@ def build_graph(index: Index, last: int | None = None) -> Graph:
     """All durable memory, and all handoffs or the `last` few."""
     nodes: dict[str, Node] = {}
     edges: dict[tuple[object, ...], Edge] = {}
-    still_open = {entry.id for entry in open_entries(index)}
+    still_open = {entry.id for entry in index.open_entries()}
     # Facts go first, so that an item kept in MEMORY.md shows its curated wording.
-    for note in [*index.notes(FACTS), *index.notes(HANDOFF, last or -1), *index.notes(TOPIC)]:
+    for note in [*index.notes(FACTS), *index.notes(HANDOFF, last), *index.notes(TOPIC)]:
         entries = index.entries(note.key)
         ended = {entry.id for entry in entries if entry.part in LASTING_PARTS} - still_open
         new_nodes, new_edges = note_graph(note, entries)

@@ -15,7 +15,8 @@ from git_handoff.text import counted, printable, shorten
 MOST_EDGES, MOST_CHARS = 500, 49_000
 
 _LABEL_CHARS = 70
-_MOST_DIGESTS = 5
+_TOP = 5  # of the recurring dead ends, and of the most mentioned files
+_NOUNS = {"dead-end": "dead end", "revisit": "revisit trigger"}
 _SHAPES = {"handoff": "([{}])", "file": "[/{}/]", "topic": "[({})]"}
 _COLOURS = {"handoff": "#1f6feb", "decision": "#1a7f37", "dead-end": "#cf222e", "thread": "#b35c00"}
 
@@ -26,7 +27,7 @@ def mermaid(graph: Graph) -> str:
     lines += [
         f"  classDef {_class(kind)} stroke:{colour},stroke-width:2px" for kind, colour in _COLOURS.items()
     ]
-    for number, digest in enumerate(graph["digests"][:_MOST_DIGESTS]):
+    for number, digest in enumerate(graph["digests"][:_TOP]):
         label = _quoted(f"{digest['count']} times: {digest['text']}")
         lines.append(f"  digest{number}[{label}]:::{_class('dead-end')}")
     touching = defaultdict(list)
@@ -57,7 +58,9 @@ def _in_turns(nodes: list[Node]) -> list[Node]:
 
 def _node_line(node: Node, name: str) -> str:
     kind = node["type"]
-    lead = node.get("date", "")[:10] if kind in _SHAPES else kind + " (closed)" * node.get("closed", False)
+    lead = node.get("date", "")[:10] if kind in _SHAPES else kind
+    if node.get("closed"):
+        lead += " (closed)"
     shape = _SHAPES.get(kind, "[{}]").format(_quoted(f"{lead}: {node['label']}" if lead else node["label"]))
     return f"  {name}{shape}" + (f":::{_class(kind)}" if kind in _COLOURS else "")
 
@@ -66,7 +69,9 @@ def _edge_line(edge: Edge, names: dict[str, str]) -> str:
     source, target = names[edge["source"]], names[edge["target"]]
     if edge["relation"] == "recorded_in":
         return f"  {target} --> {source}"
-    return f"  {source} -.->{'' if edge['relation'] == 'mentions' else '|' + edge['relation'] + '|'} {target}"
+    if edge["relation"] == "mentions":
+        return f"  {source} -.-> {target}"
+    return f"  {source} -.->|{edge['relation']}| {target}"
 
 
 def _class(kind: str) -> str:
@@ -79,21 +84,20 @@ def _quoted(text: str) -> str:
     return '"' + "".join(c if c.isalnum() or c in " ,/" else f"#{ord(c)};" for c in letters) + '"'
 
 
-_TOP = 5
-_NOUNS = {"dead-end": "dead end", "revisit": "revisit trigger"}
-
-
 def overview_lines(graph: Graph) -> list[str]:
     if not graph["nodes"]:
         return ["No handoffs yet. Start with: handoff write"]
     types = Counter(node["type"] for node in graph["nodes"])
     sizes = [counted(number, _NOUNS.get(kind, kind)) for kind, number in types.most_common()]
     lines = [f"{', '.join(sizes)}; {counted(len(graph['edges']), 'link')}"]
-    if files := Counter(edge["target"] for edge in graph["edges"] if edge["relation"] == "mentions"):
+    mentioned = Counter(edge["target"] for edge in graph["edges"] if edge["relation"] == "mentions")
+    if mentioned:
         lines += ["", "Most mentioned files"]
-        lines += [f"  {times:3}  {file.removeprefix('file:')}" for file, times in files.most_common(_TOP)]
-    if digests := graph["digests"]:
-        lines += ["", "Recurring dead ends" + f" ({_TOP} of {len(digests):,})" * (len(digests) > _TOP)]
+        lines += [f"  {times:3}  {file.removeprefix('file:')}" for file, times in mentioned.most_common(_TOP)]
+    digests = graph["digests"]
+    if digests:
+        share = f" ({_TOP} of {len(digests):,})" if len(digests) > _TOP else ""
+        lines += ["", f"Recurring dead ends{share}"]
         lines += [f"  {digest['count']} times: {shorten(digest['text'], 200)}" for digest in digests[:_TOP]]
     return [*lines, "", "To explore it: handoff graph --format html > graph.html"]
 

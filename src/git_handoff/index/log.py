@@ -1,15 +1,23 @@
-"""Every handoff that this branch has or had."""
+"""Every handoff that this branch has or had, and the `Next:` lines between them."""
 
-from collections import Counter
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
-from git_handoff.index.database import Index
+from git_handoff import places, serena
+from git_handoff.git import history
+from git_handoff.git.changes import FileChange
+from git_handoff.git.lineage import commits_saying
+from git_handoff.index import versions
+from git_handoff.index.database import Index, query
 from git_handoff.index.entries import HANDOFF
-from git_handoff.index.origins import REWRITTEN, Origin, all_origins, identities
-from git_handoff.notes.reader import read_handoffs
-from git_handoff.notes.summary import summary_line
-from git_handoff.rules.document import Document
-from git_handoff.secrets.scan import redact
+from git_handoff.index.sources import checksum
+from git_handoff.index.store import Note, Version
+from git_handoff.notes.message_lines import next_steps_in
+from git_handoff.notes.reader import is_log, read_handoffs
+from git_handoff.notes.summary import next_line, summary_line
+from git_handoff.secrets.masking import mask, mask_file
+
+NOTE, LINE = "note", "line"
 
 
 class Logged(NamedTuple):
@@ -17,70 +25,107 @@ class Logged(NamedTuple):
     branch: str
     author: str
     commit: str  # empty while it is uncommitted
-    summary: str
-    path: str
+    summary: str  # for a line, its commit's subject
+    path: str  # empty for a line
     removed: bool  # only history has it: `git show COMMIT:PATH`
+    kind: str = NOTE
+    next: str = ""
 
 
 def handoff_log(index: Index) -> list[Logged]:
     """Newest first: by history, then by time."""
-    query = "SELECT rank, date, branch, author, commit_id, summary, path, earlier FROM notes WHERE kind = ?"
-    ranked = []
-    news = _news_of_present_files(index)
-    for rank, *row, earlier in index.rows(query, HANDOFF):
-        logged = Logged._make((*row, bool(earlier)))
-        summary = news.get((logged.commit, logged.path))
-        ranked.append((rank, logged._replace(summary=summary) if summary else logged))
-    history = f"{index.version} {index.rows('SELECT count(*), max(moment) FROM origins')}"
-    ranked += [(rank, Logged(*row)) for rank, row in index.remember("log", history, lambda: _removed(index))]
-    return [logged for _, logged in sorted(ranked, reverse=True)]
+    notes = [note for note in index.notes(HANDOFF) if not note.earlier]
+    ranked = {(note.commit, note.key): (note.rank, _logged(note)) for note in notes}
+    for rank, row in _from_history(index, notes):
+        logged = Logged(*row)
+        present = ranked.get((logged.commit, logged.path))
+        if present:
+            # A file that is edited in place keeps its opening for long, so go by what its commit added.
+            ranked[logged.commit, logged.path] = (present[0], present[1]._replace(summary=logged.summary))
+        else:
+            ranked[rank, ""] = (rank, logged)
+    return [logged for _, logged in sorted([*ranked.values(), *_lines(index)], reverse=True)]
 
 
-def _news_of_present_files(index: Index) -> dict[tuple[str, str], str]:
-    query = """SELECT origins.* FROM notes JOIN origins USING (commit_id, identity)
-        WHERE notes.family = ? AND NOT earlier"""
-    origins = map(Origin._make, index.rows(query, REWRITTEN))
-    return {
-        (own.commit, own.path): logged.summary
-        for own in origins
-        for logged in _in_version(index, own).values()
-    }
+def _logged(note: Note) -> Logged:
+    return Logged(
+        note.date, note.branch, note.author, note.commit, note.summary, note.path, False, next=note.next_step
+    )
 
 
-def _removed(index: Index) -> list[tuple[str, Logged]]:
-    present = index.rows("SELECT identity, family, commit_id FROM notes WHERE kind = ?", HANDOFF)
-    origins = {origin.identity: origin for origin in reversed(index.using(all_origins))}
-    # An entry of a log that was edited since has a new identity, but kept its commit.
-    edited = Counter((family, commit) for identity, family, commit in present if identity not in origins)
-    for identity, _, _ in present:
-        origins.pop(identity, None)
-    read: dict[str, Logged] = {}
-    removed = []
-    for origin in origins.values():
-        edited[origin.family, origin.commit] -= origin.family not in ("", REWRITTEN)
-        if origin.family not in ("", REWRITTEN) and edited[origin.family, origin.commit] >= 0:
-            continue
-        # The newest version of a log holds the older entries too, so few versions are read.
-        if origin.identity not in read:
-            read |= _in_version(index, origin)
-        if found := read.get(origin.identity):
-            logged = found._replace(
-                date=found.date or origin.date, author=origin.author, commit=origin.commit
-            )
-            removed.append((f"{origin.moment:019} {found.date:16} {origin.path}", logged))
-    return removed
-
-
-def _in_version(index: Index, origin: Origin) -> dict[str, Logged]:
-    """What each handoff in this version of a file says of itself, by identity."""
+def _lines(index: Index) -> Iterator[tuple[str, Logged]]:
     repo = index.project.repo
-    raw = repo.text_or_nothing(origin.blob)
-    # A file that is edited in place keeps its opening for long, so like the trailer, go by what was added.
-    before = repo.text_or_nothing(f"{origin.commit}^:{origin.path}") if origin.family == REWRITTEN else ""
-    shown = Document(origin.path, HANDOFF, redact(raw, index.baseline), redact(before, index.baseline))
-    known_as = identities(origin.path, raw, shown.handoffs if shown.text == raw else read_handoffs(raw))
-    found = {}
-    for (identity, _), handoff in zip(known_as, shown.handoffs, strict=False):
-        summary = summary_line(handoff, list(filter(shown.adds, handoff.items)) if before else ())
-        found[identity] = Logged(handoff.date, handoff.branch, "", "", summary, origin.path, removed=True)
-    return found
+    commits = commits_saying(repo, "^[^[:alnum:]]*next") if index.tip else []
+    known = index.commits() if commits else {}
+    for commit in commits:
+        steps = next_steps_in(mask(commit.message, repo))
+        if steps and commit.id in known:
+            logged = Logged(
+                date=versions.date_of(commit.time),
+                branch="",
+                author=commit.author,
+                commit=commit.id,
+                summary=mask(commit.subject, repo),
+                path="",
+                removed=False,
+                kind=LINE,
+                next="; ".join(steps),
+            )
+            yield f"{known[commit.id].moment:019}", logged
+
+
+@query
+def _from_history(index: Index, notes: list[Note]) -> list[tuple[str, Any]]:
+    """Each version of a file kept by hand, and the notes and log entries that are gone."""
+    present = {checksum(path) for path in index.stamps if places.is_note(path)}
+    wanted = {
+        (version.commit, version.file): version
+        for version in index.store.versions()
+        if version.blob and version.file not in present
+    }
+    titles: dict[str, set[tuple[str, str]]] = {}
+    for note in notes:
+        if note.key != note.path:
+            titles.setdefault(note.path, set()).add((note.title, note.commit))
+    inputs = checksum(ascii((list(wanted), {path: sorted(own) for path, own in titles.items()})))
+    return index.remember("log", inputs, lambda: list(_read_history(index, wanted, titles)))
+
+
+def _read_history(
+    index: Index, wanted: dict[tuple[str, int], Version], titles: dict[str, set[tuple[str, str]]]
+) -> Iterator[tuple[str, Any]]:
+    project, ids = index.project, {commit for commit, _ in wanted}
+    pathspecs = project.places.handoff_pathspecs()
+    for commit in history.commits(project.repo, ids, pathspecs, versions.VERSION_OPTIONS) if ids else ():
+        for change in commit.changes:
+            version = wanted.get((commit.id, checksum(change.path)))
+            if version and not serena.is_hidden(project.repo.root, change.path):
+                for position, logged in enumerate(
+                    _brought_in(index, version, change, titles.get(change.path))
+                ):
+                    yield f"{version.moment:019} {logged.date:16} {logged.path} {position}", tuple(logged)
+
+
+def _brought_in(
+    index: Index, version: Version, change: FileChange, titles: set[tuple[str, str]] | None
+) -> Iterator[Logged]:
+    """The handoffs that one commit wrote into one file. `titles` has a log's entries and their commits."""
+    repo = index.project.repo
+    before = "\n".join(map(repo.text_or_nothing, version.parents.split()))
+    text, added = versions.difference(repo.text_or_nothing(version.blob), before)
+    handoffs = read_handoffs(mask_file(repo, change.path, text))
+    has_entries = titles is not None or change.path == places.LOG_FILE or is_log(handoffs)
+    for handoff in handoffs:
+        items = [item for item in handoff.items if not added.isdisjoint(range(item.line, item.end + 1))]
+        is_present = any(title == handoff.title or commit == version.commit for title, commit in titles or ())
+        if not has_entries or (handoff.line in added and not is_present):
+            yield Logged(
+                date=handoff.date or versions.date_of(version.time),
+                branch=handoff.branch,
+                author=version.author,
+                commit=version.commit,
+                summary=summary_line(handoff, items if before else ()),
+                path=versions.stored(change.path, repo),
+                removed=True,
+                next=next_line(handoff, items),
+            )

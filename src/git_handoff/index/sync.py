@@ -1,315 +1,329 @@
-"""Bringing the index up to date with the working copy and with history."""
+"""Bringing the index up to date: which sources a scope needs, what they say, and their order in history."""
 
-import json
-import os
-import sqlite3
-import time
-from collections import defaultdict
-from collections.abc import Iterable
-from contextlib import suppress
-from itertools import pairwise
+import marshal
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from git_handoff import places
+from git_handoff import places, serena
 from git_handoff.errors import explain
-from git_handoff.files import inside, read_bytes
-from git_handoff.git import changes
-from git_handoff.index import origins
-from git_handoff.index.entries import (
-    FACTS,
-    HANDOFF,
-    LASTING_PARTS,
-    TOPIC,
-    Entry,
-    Statement,
-    closed_ids,
-    fact_entries,
-    handoff_entries,
-    still_open,
-)
-from git_handoff.index.origins import REWRITTEN, Origin, fingerprint, identities
+from git_handoff.git.snapshot import Snapshot
+from git_handoff.index import versions
+from git_handoff.index.entries import FACTS, HANDOFF, TOPIC, Entry, closed_ids, fact_entries, handoff_entries
+from git_handoff.index.sources import Stamps, checksum, read_source, topic_name
+from git_handoff.index.store import RECENT, UNCOMMITTED, Note, Store, Version
+from git_handoff.index.versions import RECENT_COMMITS, RECENT_HANDOFFS, line_mark, stored
 from git_handoff.notes.model import Handoff
-from git_handoff.notes.reader import read_handoffs
+from git_handoff.notes.reader import is_log, newest_first, read_handoffs
 from git_handoff.notes.summary import next_line, summary_line
 from git_handoff.notes.working_tree import listed_paths
 from git_handoff.project import Project
-from git_handoff.secrets.scan import redact
-from git_handoff.text import UnreadableError, decode, printable
+from git_handoff.secrets.masking import mask_file
 
-# A number for a file on disk; the blob id for one that only git has.
-Stamps = dict[str, int | str]
-
-_SECOND = 1_000_000_000
-
-
-def sweep(project: Project) -> Stamps:
-    """One `stat` for each file: unlike `git status`, that also sees ignored and assume-unchanged notes."""
-    repo, stamps = project.repo, Stamps()
-    if os.path.exists(os.path.join(repo.git_dir, "info", "sparse-checkout")):
-        absent = changes.not_checked_out(repo, project.places.checked_pathspecs())
-        stamps.update({path: blob for path, blob in absent.items() if is_source(project, path)})
-    now = time.time_ns()
-    for folder in (places.NOTES_DIR, places.SERENA_DIR, places.TOPICS_DIR):
-        _sweep_folder(repo.root, folder, now, stamps)
-    others = [*os.listdir(repo.root), places.LOG_FILE]
-    if project.settings.paths:
-        pathspecs = project.places.extra_pathspecs()
-        others += changes.tracked(repo, pathspecs) + changes.untracked(repo, pathspecs)
-    for path in others:
-        location = os.path.join(repo.root, path)
-        if path not in stamps or isinstance(stamps[path], str):
-            with suppress(OSError):
-                if is_source(project, path) and os.path.isfile(location):
-                    stamps[path] = _stamp(os.stat(location), now)
-    return stamps
+# Curated facts outrank every handoff, and topic memories rank below them all.
+_MEMORY_RANKS = {FACTS: "~", TOPIC: "!"}
+_UNCOMMITTED = Version(None, "", int(UNCOMMITTED), "", 0, 0, "", "", "")
+# Any word with an extension may be a file's name. Only those that a real path ends in are ever matched.
+_FILE_NAME = re.compile(r"[\w@./+\[\]()-]*\.\w+")
 
 
-def is_source(project: Project, path: str) -> bool:
-    return project.places.role(path) == places.HANDOFF or places.is_facts_file(path) or places.is_topic(path)
+class Earlier(NamedTuple):
+    """A version of a file that was replaced, so that only history has some of its lines."""
+
+    path: str
+    blob: str
+    made_by: Version
+    successor: str | None  # the blob that replaced it; None for the file as it is now
+    is_reverted: bool
 
 
-def _sweep_folder(root: str, folder: str, now: int, stamps: Stamps) -> None:
-    try:
-        found = list(os.scandir(os.path.join(root, folder)))
-    except (FileNotFoundError, NotADirectoryError):
-        return
-    except OSError:
-        stamps[folder] = now  # reading it will fail too, and so name it as damaged
-        return
-    for file in found:
-        path = folder + file.name
-        if file.is_dir(follow_symlinks=False):
-            _sweep_folder(root, path + "/", now, stamps)
-        elif path.endswith(".md") or places.is_note(path) or places.is_topic(path):
+class Sync:
+    """One round of changes, inside the caller's transaction."""
+
+    def __init__(self, store: Store, project: Project, stamps: Stamps, tip: str) -> None:
+        self.store, self.project, self.stamps, self.tip = store, project, stamps, tip
+        self.paths = {checksum(path): path for path in stamps}
+        self.read = store.sources(earlier=False)
+
+    def update(self, scope: str) -> int:
+        """Read and rank what a scope shows. Returns how many handoff files that leaves out."""
+        store, recent = self.store, scope == RECENT
+        versions.follow_tip(store, self.project.repo, self.tip, recent=recent)
+        by_file: dict[int, list[Version]] = defaultdict(list)
+        for version in versions.read_versions(store, self.project, recent=recent):
+            by_file[version.file].append(version)
+        self._drop_outdated(recent=recent)
+
+        handoffs = [path for path in self.stamps if self._kind(path) == HANDOFF]
+        older = self._before_scope(recent=recent)
+        files = self._file_origins(handoffs, by_file, older)
+        shown = _newest(files) if recent else handoffs
+        kinds = (FACTS,) if recent else (FACTS, TOPIC)
+        memory = [path for path in self.stamps if path not in files and self._kind(path) in kinds]
+        self.load([*shown, *memory])
+
+        origins = dict.fromkeys(map(checksum, memory), _UNCOMMITTED)
+        origins |= {checksum(path): files[path] for path in shown}
+        kept_by_hand = {checksum(path): path for path in shown if not places.is_note(path)}
+        for file in kept_by_hand:
+            by_file[file] = versions.with_lines(store, self.project.repo, by_file[file])
+        origins |= self._load_earlier(self._earlier(by_file, kept_by_hand), recent=recent)
+        writers = {file: self._writers(path, by_file[file], older) for file, path in kept_by_hand.items()}
+        store.set_ranks(scope, list(self._ranks(origins, writers)))
+        store.put(f"{scope} sources", list(origins))
+        self._forget_searches(self.paths.keys() - self.read.keys())
+        return len(handoffs) - len(shown)
+
+    def _forget_searches(self, unread: set[int]) -> None:
+        """The words that unread files were searched for count only while no other text comes among them."""
+        stamps = {checksum(f"{key} {self.stamps[self.paths[key]]}") for key in unread}
+        if not stamps <= (self.store.get("files searched") or set()):
+            self.store.put("words searched", set())
+            self.store.put("files searched", stamps)
+
+    def load(self, paths: Iterable[str]) -> None:
+        """Read those of these files that are new to the index, or have changed."""
+        for path in paths:
+            key, stamp = checksum(path), str(self.stamps[path])
+            old_stamp, old_digest = self.read.get(key, ("", None))
+            if stamp == old_stamp:
+                continue
+            text, problem = "", ("", "")
             try:
-                stamps[path] = _stamp(file.stat(), now)
-            except OSError:
-                stamps[path] = 0
+                text = read_source(self.project, path, self.stamps[path])
+            except Exception as error:
+                reason = explain(error).message.rpartition(f"{path}: ")[2]
+                problem = (stored(path, self.project.repo), stored(reason, self.project.repo))
+            digest = checksum(text)
+            if digest != old_digest:
+                if old_digest is not None:
+                    self.store.remove_source(key)
+                self._add(key, path, text)
+            self.store.put_source(key, stamp, digest, earlier=False, problem=problem)
+            self.read[key] = (stamp, digest)
 
+    def _kind(self, path: str) -> str:
+        if places.is_note(path) or self.project.places.role(path) == places.HANDOFF:
+            return HANDOFF
+        return FACTS if places.is_facts_file(path) else TOPIC
 
-def _stamp(status: os.stat_result, now: int) -> int:
-    changed = status.st_ctime_ns
-    # A file changed within this tick of the clock could change again unseen, so it gets a stamp that
-    # never matches. Whole seconds betray a file system with a coarse clock.
-    if abs(now - changed) < (_SECOND // 50 if changed % _SECOND else 2 * _SECOND):
-        return now
-    return hash((changed, status.st_mtime_ns, status.st_size, status.st_ino))
+    def _drop_outdated(self, *, recent: bool) -> None:
+        """Follow the files that were read before. The recent scope has no stamps for topics."""
+        topics = self.store.topic_sources() if recent else set()
+        for key in self.read.keys() - self.paths.keys() - topics:
+            self.store.remove_source(key)
+            del self.read[key]
+        self.load([self.paths[key] for key in self.read if key in self.paths])
 
+    def _before_scope(self, *, recent: bool) -> Version:
+        """Stands for the commits that a scope does not look at, as the first one of a shallow clone does."""
+        edge = self.store.commit_at(RECENT_COMMITS) if recent else None
+        return _UNCOMMITTED._replace(commit=(edge or self.store.first_commit())[0], moment=0)
 
-EARLIER = "\t"  # joins a path and a blob id in the name of a version that only history has
-
-
-class Loader:
-    """One round of changes. It notes which ids they touch, as only those can open or close."""
-
-    def __init__(self, db: sqlite3.Connection, project: Project, baseline: bytes | None) -> None:
-        self.db, self.project, self.baseline = db, project, baseline
-        self.touched: set[str] = set()
-        self.changed = False
-
-    def load(self, name: str, path: str, stamp: int | str) -> None:
-        try:
-            text, problem = self._read(path, stamp), ""
-        except Exception as error:
-            text, problem = "", printable(explain(error).message.rpartition(f"{path}: ")[2])
-        digest = fingerprint(text, problem)
-        if self.db.execute("SELECT digest FROM sources WHERE name = ?", (name,)).fetchone() != (digest,):
-            self.remove(name)
-            self._add(name, printable(path), text)
-        self.db.execute("REPLACE INTO sources VALUES (?, ?, ?, ?)", (name, str(stamp), digest, problem))
-
-    def remove(self, name: str) -> None:
-        self.changed = True
-        for (key,) in self.db.execute("SELECT key FROM notes WHERE source = ?", (name,)).fetchall():
-            self.touch(key)
-            numbers = "SELECT number FROM entries WHERE note = ?"
-            self.db.execute(f"DELETE FROM mentions WHERE entry IN ({numbers})", (key,))
-            self.db.execute("DELETE FROM entries WHERE note = ?", (key,))
-            self.db.execute("DELETE FROM closings WHERE note = ?", (key,))
-        self.db.execute("DELETE FROM notes WHERE source = ?", (name,))
-        self.db.execute("DELETE FROM sources WHERE name = ?", (name,))
-
-    def touch(self, key: str) -> None:
-        self.changed = True
-        query = "SELECT id FROM entries WHERE note = ?1 UNION SELECT id FROM closings WHERE note = ?1"
-        self.touched.update(identifier for (identifier,) in self.db.execute(query, (key,)))
-
-    def _read(self, path: str, stamp: int | str) -> str:
-        if isinstance(stamp, str):
-            return decode(self.project.repo.read(stamp))
-        location = inside(self.project.repo.root, path)
-        if os.path.exists(location) and not os.path.isfile(location):
-            raise UnreadableError("not a file that can be read")  # opening a named pipe would hang
-        return decode(read_bytes(location))
-
-    def _add(self, name: str, path: str, raw: str) -> None:
-        text = redact(raw, self.baseline)
-        if places.is_facts_file(path) or places.is_topic(path):
-            self._add_memory(name, path, text)
-            return
-        handoffs = read_handoffs(text)
-        # History knows a handoff by the text that was committed.
-        known_as = identities(path, raw, handoffs if text == raw else read_handoffs(raw))
-        known_as += [("", "")] * (len(handoffs) - len(known_as))
-        is_log = path == places.LOG_FILE or len(handoffs) > 1
-        upwards = _runs_newest_first(path, handoffs)
-        for number, (handoff, (identity, family)) in enumerate(zip(handoffs, known_as, strict=False)):
-            key = name.replace(EARLIER, "@") + (f"#{handoff.line}" if is_log else "")
-            position = len(handoffs) - number if upwards and is_log else number
-            entries = handoff_entries(handoff)
-            about = (handoff.title, handoff.date, handoff.branch, summary_line(handoff), next_line(handoff))
-            row = (key, HANDOFF, path, handoff.line, handoff.end, fingerprint(about, entries), *about)
-            self._insert((*row, "", "", EARLIER in name, name, identity, family, handoff.date, position))
-            self._insert_entries(key, HANDOFF, path, entries, _worked_on(handoff))
-
-    def _add_memory(self, name: str, path: str, text: str) -> None:
-        if places.is_facts_file(path):
-            kind, title, entries = FACTS, path, fact_entries(text)
+    def _file_origins(
+        self, paths: list[str], by_file: dict[int, list[Version]], older: Version
+    ) -> dict[str, Version]:
+        """The newest version of each file."""
+        origins = {}
+        for path in paths:
+            written = [version for version in by_file.get(checksum(path), ()) if version.blob]
+            origins[path] = written[0] if written else _UNCOMMITTED
+        unknown = [path for path in paths if origins[path] is _UNCOMMITTED]
+        tip = Snapshot(self.project.repo, self.tip)
+        if len(unknown) > RECENT_HANDOFFS:
+            committed = {path for path, _ in tip.files(self.project.places.may_hold_handoffs)}
         else:
-            kind = TOPIC
-            title = os.path.splitext(path.removeprefix(places.SERENA_DIR).removeprefix(places.TOPICS_DIR))[0]
-            entries = [entry for handoff in read_handoffs(text) for entry in handoff_entries(handoff)]
-        row = (name, kind, path, 1, text.count("\n") + 1, fingerprint(entries), title, "", "", "", "")
-        self._insert((*row, "", "", False, name, "", "", "", 0))
-        self._insert_entries(name, kind, path, entries, [])
+            committed = set(filter(tip.blob, unknown))
+        return origins | dict.fromkeys(committed.intersection(unknown), older)
 
-    def _insert(self, row: tuple[object, ...]) -> None:
-        self.db.execute(f"REPLACE INTO notes VALUES ({'?, ' * len(row)} '')", row)
+    def _earlier(self, by_file: dict[int, list[Version]], kept_by_hand: dict[int, str]) -> Iterator[Earlier]:
+        """What was overwritten or reverted. What someone deleted, or compaction moved, is not among it."""
+        for file, own in by_file.items():
+            for version in own:
+                is_back = places.is_note(version.undone) and (file in self.paths or version is not own[0])
+                if version.undone and not is_back:
+                    blob = version.parents.split()[0]
+                    made_by = next((other for other in own if other.blob == blob), version)
+                    yield Earlier(version.undone, blob, made_by, version.blob, is_reverted=True)
+            path = kept_by_hand.get(file, places.LOG_FILE)
+            if path == places.LOG_FILE:
+                continue
+            successors = {blob: version for version in own for blob in version.parents.split()}
+            for version in own:
+                successor = successors.get(version.blob)
+                if successor and successor.moment < version.moment:
+                    successor = None  # the file has returned to an earlier text
+                if version.digest != self.read[file][1] and not (successor and successor.undone):
+                    blob_after = successor.blob if successor else None
+                    yield Earlier(path, version.blob, version, blob_after, is_reverted=False)
 
-    def _insert_entries(self, key: str, kind: str, path: str, entries: list[Entry], work: list[str]) -> None:
-        for entry in entries:
-            lists = (json.dumps(entry.tags), json.dumps(entry.paths))
-            row = (*entry[:5], *lists, entry.ticked, key, kind, path)
-            number = self.db.execute(
-                f"INSERT INTO entries VALUES (NULL, {'?, ' * len(row)} 1, '', 0)", row
-            ).lastrowid
-            if entry.part in LASTING_PARTS:
-                mentions = [(name, bool(entry.paths), number) for name in entry.paths or work]
-                self.db.executemany("REPLACE INTO mentions VALUES (?, ?, ?)", mentions)
-            if kind == HANDOFF:
-                self.db.executemany(
-                    "REPLACE INTO closings VALUES (?, ?)", [(id_, key) for id_ in closed_ids(entry)]
+    def _load_earlier(self, wanted: Iterable[Earlier], *, recent: bool) -> dict[int, Version]:
+        repo, read = self.project.repo, self.store.sources(earlier=True)
+        origins = {}
+        for earlier in wanted:
+            path = earlier.path
+            key = checksum(f"{path} {earlier.blob}")
+            if key in origins or serena.is_hidden(repo.root, path):
+                continue
+            origins[key] = earlier.made_by
+            after = self.read[checksum(path)][1] if earlier.successor is None else earlier.successor
+            stamp = f"{after} {earlier.is_reverted}"
+            if key in read and read[key][0] == stamp:
+                continue
+            self.store.remove_source(key)
+            text = repo.text_or_nothing(earlier.blob)
+            newer = repo.text_or_nothing(earlier.successor or "")
+            if (
+                not newer
+                and path in self.stamps
+                and self.read.get(checksum(path), ("", 0))[1] != checksum("")
+            ):
+                newer = read_source(self.project, path, self.stamps[path])
+            if text:  # a blob that a partial clone lacks may be there next time
+                text, removed = versions.difference(text, newer)
+                self._add(key, path, text, earlier, removed)
+                self.store.put_source(key, stamp, 0, earlier=True)
+        if not recent:
+            for key in read.keys() - origins.keys():
+                self.store.remove_source(key)
+        return origins
+
+    def _add(
+        self, source: int, path: str, raw: str, earlier: Earlier | None = None, removed: Iterable[int] = ()
+    ) -> None:
+        """Store the notes in a text. Of an earlier version, only the items on `removed` lines count."""
+        if not raw:
+            return
+        shown_path, kind = stored(path, self.project.repo), self._kind(path)
+        text = mask_file(self.project.repo, path, raw)
+        lines, only = text.split("\n"), set(removed)
+        # History knows a file kept by hand by the lines that were committed.
+        is_by_hand = kind == HANDOFF and not earlier and not places.is_note(path)
+        marks = list(map(line_mark, raw.split("\n"))) if is_by_hand else []
+        counts = Counter(marks)
+        key = shown_path
+        if earlier:
+            key += f"@{earlier.blob}"
+        elif shown_path != path:
+            key += f"@{source:x}"  # two names may be the same once they are masked
+        whole = Note(key, kind, shown_path, 1, len(lines))
+        for position, (note, entries, listed) in enumerate(_notes_in(whole, text)):
+            if earlier:
+                note = note._replace(kind=HANDOFF, earlier=True, reverted=earlier.is_reverted)
+                entries = list(_on_lines(entries, only, note.end))
+                if kind == FACTS:
+                    # Undoing a fact takes it back, but a dead end is often the reason for the revert.
+                    entries = [entry for entry in entries if entry.part == "dead_ends"]
+                if not entries:
+                    continue
+            own_marks = marks[note.line - 1 : note.end] if note.key != key else marks
+            self.store.add_note(
+                note,
+                source=source,
+                position=0 if earlier else position + 1,
+                marks=[mark for mark in own_marks if counts[mark] == 1] or own_marks,
+                text="\n".join(lines[note.line - 1 : note.end]),
+                listed=listed,
+            )
+            for entry in entries:
+                self.store.add_entry(
+                    entry._replace(note=note.key, kind=note.kind, path=shown_path, earlier=bool(earlier)),
+                    mark=marks[entry.line - 1] if marks else 0,
+                    mentions=_mentions(entry),
+                    closes=closed_ids(entry) if kind == HANDOFF else (),
                 )
 
+    def _writers(self, path: str, own: list[Version], older: Version) -> dict[int, Version]:
+        """For each line of a file kept by hand, the version that last added it."""
+        writers = {}
+        if own and own[0].digest == self.read[checksum(path)][1]:
+            committed = None
+        else:
+            text = self.project.repo.text_or_nothing(Snapshot(self.project.repo, self.tip).blob(path))
+            committed = set(map(line_mark, text.split("\n")))
+        for version in reversed(own):
+            writers.update(dict.fromkeys(marshal.loads(version.added), version))
+        if committed is None:
+            return defaultdict(lambda: older, writers)
+        return defaultdict(lambda: _UNCOMMITTED, {mark: writers.get(mark, older) for mark in committed})
 
-def _runs_newest_first(path: str, handoffs: list[Handoff]) -> bool:
-    """Where the dates do not tell: we append to our own log, and people mostly add to the top of theirs."""
-    days = [handoff.date[:10] for handoff in handoffs if handoff.date]
-    falls = sum((above > below) - (above < below) for above, below in pairwise(days))
-    return falls > 0 if falls else path != places.LOG_FILE
+    def _ranks(
+        self, origins: dict[int, Version], writers: dict[int, dict[int, Version]]
+    ) -> Iterator[tuple[object, ...]]:
+        """Each note's commit, and a rank that sorts by history, then by time."""
+        for source, key, kind, path, written, position, marks in self.store.notes_to_rank(origins):
+            if kind != HANDOFF:
+                yield key, _MEMORY_RANKS[kind], "", "", "", 0
+                continue
+            origin = origins[source]
+            if source in writers:
+                lines = [writers[source][mark] for mark in marshal.loads(marks)]
+                origin = _origin_of(lines, is_renewed=key == path and not _is_numbered(path))
+            date = written or (versions.date_of(origin.time) if origin.time else "")
+            rank = f"{origin.moment:019} {written:16} {path} {position:07}"
+            yield key, rank, date, origin.commit, origin.author, origin.time
 
 
-def _worked_on(handoff: Handoff) -> list[str]:
-    """An item that names no file is taken to be about the work that its handoff lists."""
+def _newest(files: dict[str, Version]) -> list[str]:
+    """The files of the recent scope. Those at a fixed place may be edited at any time, so they always are."""
+    by_age = sorted(files, key=lambda path: (files[path].moment, not _is_numbered(path), path))
+    fixed = [path for path in by_age[:-RECENT_HANDOFFS] if "/" not in path or path == places.LOG_FILE]
+    return fixed + by_age[-RECENT_HANDOFFS:]
+
+
+def _is_numbered(path: str) -> bool:
+    """Whether a file is one of a series, such as `2027-01-04-cart.md`."""
+    return sum(map(str.isdigit, path.rpartition("/")[2])) > 1
+
+
+def _origin_of(lines: list[Version], *, is_renewed: bool) -> Version:
+    """Which version a handoff dates from, given the one that wrote each of its lines."""
+    by_age = sorted(lines, key=lambda version: version.moment)
+    if is_renewed:
+        return by_age[-1]
+    # An old entry stays old when someone corrects it, retitles it or wraps its lines anew.
+    return min(lines[0], by_age[len(by_age) // 2], key=lambda version: version.moment)
+
+
+def _notes_in(whole: Note, text: str) -> Iterator[tuple[Note, list[Entry], list[str]]]:
+    """Each note of a file, oldest first, with its entries and the paths under its Working Tree."""
+    if whole.kind == FACTS:
+        yield whole._replace(title=whole.path), fact_entries(text), []
+        return
+    handoffs = read_handoffs(text)
+    if whole.kind == TOPIC:
+        entries = [entry for handoff in handoffs for entry in handoff_entries(handoff)]
+        yield whole._replace(title=topic_name(whole.path)), entries, []
+        return
+    is_ours = whole.path == places.LOG_FILE
+    has_entries = is_ours or is_log(handoffs)
+    for handoff in reversed(newest_first(handoffs, appended=is_ours)):
+        note = whole._replace(
+            title=handoff.title,
+            date=handoff.date,
+            branch=handoff.branch,
+            summary=summary_line(handoff),
+            next_step=next_line(handoff),
+        )
+        if has_entries:
+            note = note._replace(key=f"{whole.key}#{handoff.line}", line=handoff.line, end=handoff.end)
+        yield note, handoff_entries(handoff), _listed(handoff)
+
+
+def _listed(handoff: Handoff) -> list[str]:
     return [path.rstrip("/") for path in listed_paths(handoff) if path.strip("./*")]
 
 
-_UNCOMMITTED = 10**19 - 1
-_TABLES = ("sources", "notes", "entries", "closings", "mentions", "commits", "origins", "moves")
-# A version of a file that keeps its date and summary is the same handoff, edited.
-_STATEMENTS = """
-    SELECT entries.rank, -entries.line, iif(family = ?1, ?1 || written || summary, key), entries.kind, part,
-        ticked, number
-    FROM entries JOIN notes ON key = note WHERE id = ?2
-"""
+def _on_lines(entries: list[Entry], numbers: set[int], last_line: int) -> Iterator[Entry]:
+    ends = [*(entry.line for entry in entries[1:]), last_line + 1]
+    for entry, end in zip(entries, ends, strict=False):
+        if not numbers.isdisjoint(range(entry.line, end)):
+            yield entry
 
 
-def update(
-    db: sqlite3.Connection,
-    project: Project,
-    stamps: Stamps,
-    baseline: bytes | None,
-    states: tuple[dict[str, str], dict[str, str]],
-) -> None:
-    """Go from the state that the index is in to the wanted one, inside the caller's transaction."""
-    old, wanted = states
-    loader = Loader(db, project, baseline)
-    if old.get("setup") != wanted["setup"]:
-        for table in _TABLES:
-            db.execute(f"DELETE FROM {table}")
-        old, loader.changed = {}, True
-    moved = old.get("head") != wanted["head"] and origins.follow_head(db, project, old.get("head", ""))
-    if old.get("files") != wanted["files"]:
-        _load(loader, {printable(path): (path, stamp) for path, stamp in stamps.items()}, earlier=False)
-    if moved or loader.changed:
-        history = origins.all_origins(db)
-        _load(loader, _earlier_versions(db, project, history), earlier=True)
-        _rank(loader, history)
-        _settle(db, loader.touched)
-    if loader.changed:
-        wanted = wanted | {"version": os.urandom(8).hex()}
-    db.executemany("REPLACE INTO state VALUES (?, ?)", wanted.items())
-
-
-def _load(loader: Loader, sources: dict[str, tuple[str, int | str]], *, earlier: bool) -> None:
-    stored = loader.db.execute("SELECT name, stamp FROM sources")
-    known = {name: stamp for name, stamp in stored if (EARLIER in name) == earlier}
-    for name in known.keys() - sources.keys():
-        loader.remove(name)
-    for name, (path, stamp) in sources.items():
-        if known.get(name) != str(stamp):
-            loader.load(name, path, stamp)
-
-
-def _earlier_versions(
-    db: sqlite3.Connection, project: Project, history: list[Origin]
-) -> dict[str, tuple[str, int | str]]:
-    """`write` renews handoff.md, and what its earlier versions left open must not drop out."""
-    if project.places.layout != "file":
-        return {}
-    present = {identity for (identity,) in db.execute("SELECT identity FROM notes WHERE NOT earlier")}
-    versions = {origin.identity: origin for origin in history if origin.path.lower() == places.HANDOFF_FILE}
-    return {
-        f"{origin.path}{EARLIER}{origin.blob}": (origin.path, origin.blob)
-        for origin in versions.values()
-        if origin.family == REWRITTEN and origin.identity not in present
-    }
-
-
-def _rank(loader: Loader, history: list[Origin]) -> None:
-    """Give each note its commit, and a rank that sorts by history, then by time."""
-    db = loader.db
-    query = "SELECT key, kind, path, identity, family, written, position, rank, commit_id FROM notes"
-    notes = db.execute(query + " ORDER BY path, position").fetchall()
-    present = {row[3] for row in notes}
-    first: dict[str, Origin] = {}
-    for origin in history:
-        # A file that returns to an earlier text has been written anew.
-        if origin.identity not in first or origin.family == REWRITTEN:
-            first[origin.identity] = origin
-    edited = defaultdict(list)
-    for origin in reversed(first.values()):
-        if origin.identity not in present and origin.family not in ("", REWRITTEN):
-            edited[origin.family].append(origin)
-    for key, kind, path, identity, family, written, position, old_rank, old_commit in notes:
-        found = first.get(identity) or (edited[family].pop() if edited[family] else None)
-        commit, moment, author, date = found[:4] if found else ("", _UNCOMMITTED, "", "")
-        # Curated facts outrank every handoff, and topic memories rank below them all.
-        rank = (
-            f"{moment:019} {written:16} {path} {position:07}"
-            if kind == HANDOFF
-            else "~"
-            if kind == FACTS
-            else "!"
-        )
-        if (rank, commit) != (old_rank, old_commit):
-            change = "UPDATE notes SET rank = ?, commit_id = ?, author = ?, date = ? WHERE key = ?"
-            db.execute(change, (rank, commit, author, written or date, key))
-            db.execute("UPDATE entries SET rank = ? WHERE note = ?", (rank, key))
-            loader.touch(key)
-
-
-def _settle(db: sqlite3.Connection, ids: Iterable[str]) -> None:
-    """Mark the entry that now stands for each of these ids, if any does."""
-    closings = "SELECT max(rank) FROM closings JOIN notes ON key = note WHERE id = ?"
-    for identifier in ids:
-        rows = db.execute(_STATEMENTS, (REWRITTEN, identifier)).fetchall()
-        # Earlier versions of handoff.md outlive compaction, so a fact made from them is no further mention.
-        version = next((row[2] for row in rows if row[2].startswith(REWRITTEN)), "")
-        statements = [Statement(*row) for row in rows]
-        statements = [
-            said._replace(note=version) if version and said.kind == FACTS else said for said in statements
-        ]
-        closed_at = db.execute(closings, (identifier,)).fetchone()[0] or ""
-        db.execute("UPDATE entries SET open = 0, times = 1 WHERE id = ? AND open", (identifier,))
-        for statement, times in still_open(statements, closed_at):
-            db.execute("UPDATE entries SET open = 1, times = ? WHERE number = ?", (times, statement.number))
+def _mentions(entry: Entry) -> set[str]:
+    """The paths that an item or its heading names, also those with an unusual extension."""
+    words = [word for word in f"{entry.text} {entry.heading}".split() if "." in word[:-1] and len(word) < 300]
+    names = {name.lstrip("([").removeprefix("./") for word in words for name in _FILE_NAME.findall(word)}
+    return names.union(entry.paths)

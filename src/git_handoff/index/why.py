@@ -1,30 +1,163 @@
-"""The decisions, dead ends and revisit triggers that touch a file or folder."""
+"""What the handoffs say of a file or folder, under its present and its earlier names."""
 
-import json
+import marshal
 import os
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from git_handoff import places
 from git_handoff.git import changes
-from git_handoff.git.changes import staged
+from git_handoff.git.lineage import commits_touching
+from git_handoff.git.process import GitError
 from git_handoff.git.snapshot import Snapshot
-from git_handoff.index.database import Index
-from git_handoff.index.entries import Entry, spellings
+from git_handoff.index import versions
+from git_handoff.index.database import Index, folders_above, query
+from git_handoff.index.entries import Entry
+from git_handoff.index.store import RECENT, Note
+from git_handoff.notes.model import KNOWLEDGE_PARTS, LASTING_PARTS, THREAD_PARTS
+from git_handoff.notes.words import identity
 
-_MOST_STEPS = 100
-_AT_OR_UNDER = "{0} = ?1 OR ({0} > ?1 || '/' AND {0} < ?1 || '0')"  # "0" sorts right after "/"
+# Each section's key in JSON and its title. An item of any other part goes under the last.
+SECTIONS = {
+    "dead_ends": "Dead ends",
+    "decisions": "Decisions",
+    "should_know": "Should know",
+    "conventions": "Conventions",
+    "revisit": "Revisit triggers",
+    "threads": "Threads",
+    "other": "Also said",
+}
+# How an item bears on the path, after the index's EXACT and SHORT_NAME.
+ABOUT_WORK, FOLDER_ABOVE = 2, 3
+
+_MOVES_FOR_THE_BRIEF, _MOVES_BEFORE_NOTES = 200, 1000  # commits
+_MOST_RENAMES = 100
+_MOST_COMMITS_TOLD = 30  # by one handoff
+_NOTE_TRAILER = r"(?m)^Handoff-File: *(\S+)"
+
+
+class Reason(NamedTuple):
+    entry: Entry
+    bearing: int
+    is_closed: bool
+
+
+class Reasons(NamedTuple):
+    other_names: list[str]
+    sections: dict[str, list[Reason]]
+    left_out: int
+
+
+def reasons_for(index: Index, path: str, limit: int | None) -> Reasons:
+    """At most `limit` in each section: the exact names first, then what is open, then the newest."""
+    if path == ".":
+        others, names = [], [name for name in os.listdir(index.project.repo.root) if name != ".git"]
+    else:
+        others = other_names(index, path)
+        names = [path, *others]
+    found = [pair for pair in index.naming(names) if not _is_bookkeeping(pair[0])]
+    found += [(entry, ABOUT_WORK) for entry in _about_work(index, names)]
+    above = index.naming_folders({folder for name in names for folder in folders_above(name)})
+    found += [(entry, FOLDER_ABOVE) for entry in above if entry.part in KNOWLEDGE_PARTS]
+
+    found.sort(key=lambda pair: (pair[0].rank, -pair[0].line), reverse=True)
+    found.sort(key=lambda pair: pair[1])
+    closed = index.closed_among(entry for entry, _ in found)
+    sections: dict[str, list[Reason]] = {key: [] for key in SECTIONS}
+    seen = set()
+    for entry, bearing in found:
+        section = _section_of(entry)
+        words = (section, entry.id, identity(entry.text) if "; " in entry.text else "")
+        if words not in seen:
+            seen.add(words)
+            sections[section].append(Reason(entry, bearing, entry in closed))
+    left_out = 0
+    for reasons in sections.values():
+        reasons.sort(key=lambda reason: (reason.bearing, reason.is_closed, reason.entry.earlier))
+        if limit:
+            left_out += len(reasons[limit:])
+            del reasons[limit:]
+    return Reasons(others, sections, left_out)
+
+
+def _section_of(entry: Entry) -> str:
+    if entry.part in THREAD_PARTS:
+        return "threads"
+    return entry.part if entry.part in SECTIONS else "other"
+
+
+def _is_bookkeeping(entry: Entry) -> bool:
+    """A closing repeats its item, and the Working Tree that `write` adds is only a list of names."""
+    if entry.part == "working_tree":
+        return places.is_note(entry.path) or entry.heading == "Working Tree"
+    return entry.part == "closed"
+
+
+def _about_work(index: Index, paths: Sequence[str]) -> list[Entry]:
+    """The lasting items that name no file, but were written about work on these paths."""
+    keys, commits = _work_on(index, paths)
+    entries = []
+    for note in index.notes_by(keys, commits):
+        # A file that is edited in place holds items from many commits. Those are found by their lines.
+        if note.key != note.path or places.is_note(note.path) or (note.key in keys and not note.commit):
+            entries += index.entries(note.key)
+    for version in index.versions_by(commits):
+        if version.added:
+            entries += index.entries_on_lines(version.file, marshal.loads(version.added))
+    return [entry for entry in entries if entry.part in LASTING_PARTS and not entry.paths]
+
+
+def notes_touching(index: Index, path: str) -> list[Note]:
+    """The handoffs whose work touched a file or folder, newest first. It may be an uncommitted one."""
+    return index.notes_by(*_work_on(index, [path]))
+
+
+def _work_on(index: Index, paths: Sequence[str]) -> tuple[set[str], set[str]]:
+    """The handoffs that name these paths as their work, by key, and the commits of those that tell it.
+
+    A handoff tells its own commit, and its author's commits back to the handoff before. The empty commit
+    stands for a handoff that is not committed yet.
+    """
+    keys = set().union(*map(index.notes_listing, paths))
+    history, handoffs = index.commits(), index.handoff_commits()
+    told_by = {commit: commit for commit in handoffs}
+    for handoff in handoffs:
+        commit = history[handoff].parent if handoff else index.tip
+        author = history[handoff or commit].author if handoff or commit else 0
+        for _ in range(_MOST_COMMITS_TOLD):
+            if commit in told_by or commit not in history or history[commit].author != author:
+                break
+            told_by[commit] = handoff
+            commit = history[commit].parent
+    since = min((history[commit].moment for commit in told_by if commit), default=None)
+    asked = [commit for commit, own in history.items() if since is not None and own.moment >= since]
+    commits = set()
+    for touching in commits_touching(index.project.repo, asked, paths):
+        # One note may serve for several later commits, which then name it.
+        named = re.findall(_NOTE_TRAILER, touching.message)
+        keys.update(filter(places.is_note, named))
+        if touching.id in told_by and not any(map(places.is_note, named)):
+            commits.add(told_by[touching.id])
+    return keys, commits
 
 
 def other_names(index: Index, path: str) -> list[str]:
     """What a file or folder was called before and after, and where the files in a folder came from."""
-    pending = [(change.old_path, change.path) for change in staged(index.project.repo, count=False)]
+    try:
+        staged = [
+            (change.old_path, change.path) for change in changes.staged(index.project.repo, count=False)
+        ]
+    except GitError:  # a partial clone lacks a blob to compare
+        staged = []
     names = dict.fromkeys([path])
-    for here, there, pairs in (("new", "old", [pair[::-1] for pair in pending]), ("old", "new", pending)):
-        query = f"SELECT {here}, {there} FROM moves WHERE {there} != '' AND ({_AT_OR_UNDER.format(here)})"
+    for side in ("new", "old"):
         unvisited = [path]
         while unvisited:
             name = unvisited.pop()
-            for inside, outside in (*index.rows(query, name), *pairs):
-                if is_at_or_under(inside, name) and not is_at_or_under(outside, name):
+            for old, new in (*_moves(index, side, name), *staged):
+                inside, outside = (old, new) if side == "old" else (new, old)
+                if outside and is_at_or_under(inside, name) and not is_at_or_under(outside, name):
                     # When a whole folder moved, notes know it by its old name too.
                     folder = outside.removesuffix(inside.removeprefix(name))
                     other = outside if index.project.has_working_path(folder) else folder
@@ -34,21 +167,20 @@ def other_names(index: Index, path: str) -> list[str]:
     return list(names)[1:]
 
 
-def fate(index: Index, name: str) -> str:
-    """Such as "x.py is gone". Empty for a path that is there, or that this repository never had."""
+def what_became_of(index: Index, name: str) -> str:
+    """Such as "x.py is gone". Empty for a path that is there, or that recent history never had."""
     project = index.project
-    if project.has_working_path(name):
+    if _exists(index, name):
         return ""
-    query = f"SELECT old, new FROM moves WHERE {_AT_OR_UNDER.format('old')} OR name = ?2 ORDER BY moment DESC"
-    moves = index.rows(query, name, name.rpartition("/")[2])
+    moves = _moves(index, "old", name)
     move = next(
         (move for move in moves if is_at_or_under(move[0], name) or move[0].endswith(f"/{name}")), None
     )
     if not move:
-        return f"{name} is gone" if Snapshot(project.repo, project.repo.head).exists(name) else ""
-    if changes.tracked(project.repo, [f"*/{name}"]) and "/" not in name:
+        return f"{name} is gone" if Snapshot(project.repo, index.tip).exists(name) else ""
+    if "/" not in name and changes.tracked(project.repo, [f"*/{name}"]):
         return ""  # a bare file name, which some folder still has
-    now = _followed(index, move[1]) if not move[0].startswith(f"{name}/") else ""
+    now = "" if move[0].startswith(f"{name}/") else _followed(index, move[1])
     return f"{name} is now {now}" if now else f"{name} is gone"
 
 
@@ -56,72 +188,30 @@ def is_at_or_under(path: str, place: str) -> bool:
     return path == place or path.startswith(f"{place}/")
 
 
+def _exists(index: Index, path: str) -> bool:
+    if index.commit:
+        return Snapshot(index.project.repo, index.commit).exists(path)
+    return index.project.has_working_path(path)
+
+
 def _followed(index: Index, path: str) -> str:
     """The end of a chain of renames; empty when it ends in a deletion."""
-    for _ in range(_MOST_STEPS):
-        if not path or index.project.has_working_path(path):
+    for _ in range(_MOST_RENAMES):
+        if not path or _exists(index, path):
             return path
-        later = index.rows("SELECT new FROM moves WHERE old = ? ORDER BY moment DESC LIMIT 1", path)
-        path = later[0][0] if later else ""
+        path = next((new for old, new in _moves(index, "old", path) if old == path), "")
     return ""
 
 
-PARTS = {"dead_ends": "Dead ends", "decisions": "Decisions", "revisit": "Revisit triggers"}
-
-_NAMES = "SELECT value FROM json_each(?)"
-_MATCHES = f"""
-    SELECT id, max(named) FROM entries JOIN (
-        SELECT entry, named FROM mentions WHERE path IN ({_NAMES}) OR (named AND path IN ({_NAMES}))
-        UNION ALL
-        SELECT entry, named FROM json_each(?) CROSS JOIN mentions
-        WHERE mentions.path > value || '/' AND mentions.path < value || '0'
-    ) ON number = entry
-    WHERE +part = ? GROUP BY id ORDER BY max(named) DESC, max(rank) DESC, min(line)
-"""
+@query
+def _moves(index: Index, side: str, path: str) -> list[tuple[str, str]]:
+    """Renames long before the first handoff concern no note, and are slow to find."""
+    if index.scope == RECENT:
+        since = versions.moment_at(index.store, _MOVES_FOR_THE_BRIEF)
+    else:
+        since = min(versions.moment_at(index.store, _MOVES_BEFORE_NOTES), index.store.first_version_moment())
+    versions.read_moves(index.store, index.project.repo, since)
+    return index.moves(side, path, since)
 
 
-class Reason(NamedTuple):
-    entry: Entry
-    names_it: bool  # else it names no file, and its handoff was written while this path was being changed
-    is_closed: bool
-
-
-class Reasons(NamedTuple):
-    other_names: list[str]
-    found: list[Reason]
-    left_out: int
-
-
-def reasons_for(index: Index, path: str, limit: int | None) -> Reasons:
-    """At most `limit` of each part: those that name the path first, then the newest. "." is everything."""
-    root = index.project.repo.root
-    others = other_names(index, path) if path != "." else []
-    names = [path, *others] if path != "." else [name for name in os.listdir(root) if name != ".git"]
-    inside = changes.tracked(index.project.repo, [f":(literal){path}"]) if _is_folder(root, path) else []
-    lists = [json.dumps(part) for part in (names, _loose_names(index, [*names, *inside]), names)]
-    found, left_out = [], 0
-    for part in PARTS:
-        matches = index.rows(_MATCHES, *lists, part)
-        left_out += len(matches) - len(matches[:limit])
-        for identifier, named in matches[:limit]:
-            condition = "id = ? AND +part = ? ORDER BY open DESC, rank DESC LIMIT 1"
-            [entry] = index.entries_where(condition, identifier, part)
-            is_open = index.rows(
-                "SELECT 1 FROM entries WHERE id = ? AND open AND +part = ?", identifier, part
-            )
-            found.append(Reason(entry, bool(named), not is_open))
-    return Reasons(others, found, left_out)
-
-
-def _is_folder(root: str, path: str) -> bool:
-    return os.path.isdir(os.path.join(root, path))
-
-
-def _loose_names(index: Index, paths: list[str]) -> list[str]:
-    """What else a note may call these: the end of a path, unless that is another file, or a folder above."""
-    ends = {end for path in paths for end in spellings(path)[1:]}
-    mentioned = index.rows(
-        f"SELECT DISTINCT path FROM mentions WHERE path IN ({_NAMES})", json.dumps(list(ends))
-    )
-    folders = {path[:at] for path in paths for at, letter in enumerate(path) if letter == "/"}
-    return [*folders, *(end for (end,) in mentioned if not index.project.has_working_path(end))]
+fate = what_became_of  # until the brief has moved

@@ -12,8 +12,8 @@ from git_handoff.errors import HandoffError
 from git_handoff.gate.content import check_files
 from git_handoff.git import changes
 from git_handoff.index.database import open_index
-from git_handoff.index.graph import GENERATOR, Edge, Node, note_graph
-from git_handoff.index.origins import fingerprint
+from git_handoff.index.entries import HANDOFF
+from git_handoff.index.graph import GENERATOR, Edge, Node, fingerprint, note_graph
 from git_handoff.lock import writers_lock
 from git_handoff.places import GRAPH_DIR, LOG_FILE
 from git_handoff.project import Project
@@ -36,27 +36,29 @@ def update_graph(project: Project) -> list[str]:
         for path, data in new.items():
             # What an old entry holds, or a pragma allows there, must not be copied to where it is refused.
             bare = wanted[path][0][0] | {"label": "", "branch": ""}
-            files.replace(files.inside(root, path), _as_json([bare], []) if path in refused else data)
+            files.replace(files.inside(root, path), _as_json([bare], [], "") if path in refused else data)
         stale = [path for path in sorted(present - wanted.keys()) if _is_ours(root, path)]
         return [*new, *_remove(project, stale)]
 
 
-def _wanted(project: Project) -> dict[str, tuple[list[Node], list[Edge]]]:
+def _wanted(project: Project) -> dict[str, tuple[list[Node], list[Edge], str]]:
     wanted = {}
-    with open_index(project) as index:
+    with open_index(project, recent=True) as index:
         for problem in index.problems():
             if problem.path == LOG_FILE:
                 raise HandoffError(f"{LOG_FILE}: {problem.reason}")
-        for note in index.notes_where("path = ?", LOG_FILE):
-            piece = note_graph(note, index.entries(note.key))
-            wanted[f"{FOLDER}{note.date[:10] or 'undated'}-{fingerprint(piece)[:12]}.json"] = piece
+        for note in index.notes(HANDOFF):
+            if note.path == LOG_FILE and not note.earlier:
+                piece = note_graph(note, index.entries(note.key))
+                name = f"{note.date[:10] or 'undated'}-{fingerprint(piece)}.json"
+                wanted[FOLDER + name] = (*piece, index.text(note))
     return wanted
 
 
-def _as_json(nodes: list[Node], edges: list[Edge]) -> bytes:
-    """One record on each line: git would take two files of mostly punctuation for a rename."""
-    lists = [",\n".join(json.dumps(record, ensure_ascii=False) for record in part) for part in (nodes, edges)]
-    return f'{{"generator": "{GENERATOR}", "nodes": [\n{lists[0]}\n], "edges": [\n{lists[1]}\n]}}\n'.encode()
+def _as_json(nodes: list[Node], edges: list[Edge], text: str) -> bytes:
+    """Laid out as Prettier would. Without the text, git would take two short files for a rename."""
+    data = {"generator": GENERATOR, "text": text, "nodes": nodes, "edges": edges}
+    return json.dumps(data, ensure_ascii=False, indent=2).encode() + b"\n"
 
 
 def _is_ours(root: str, path: str) -> bool:
