@@ -1,8 +1,6 @@
 """The one kind of failure that users are meant to see, and how to add a library that is missing."""
 
-import shlex
 import sys
-from importlib.util import find_spec
 
 
 class HandoffError(Exception):
@@ -30,6 +28,9 @@ def explain(error: Exception) -> HandoffError:
 
 def install_command(requirement: str) -> str:
     """Name the library itself: on an index, `git-handoff[mcp]` could be anybody's package."""
+    import shlex  # every hook loads this module, and none needs these
+    from importlib.util import find_spec
+
     # pipx and uv leave pip out of a tool's environment.
     if find_spec("pip"):
         return shlex.join([sys.executable, "-m", "pip", "install", requirement])

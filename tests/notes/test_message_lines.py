@@ -49,3 +49,14 @@ def test_waivers(value, reason):
 
 def test_a_folded_waiver_is_read_whole():
     assert waiver_in("Retry\n\nHandoff-Skip: the site\n is down\nHandoff: Retry\n") == "the site is down"
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Retry (#7)\n\n* Retry\n\nNext: add jitter\n\n* Add jitter\n\nNext:\n- log it\n- test it\n",
+        "Squashed commit of the following:\n\n    Next:\n    - log it\n    - test it\n\n    Next: retry\n",
+    ],
+)
+def test_a_squash_gives_the_steps_of_its_newest_commit(message):
+    assert next_steps_in(message) == ["log it", "test it"]

@@ -1,8 +1,10 @@
 """The other work that is under way: unmerged branches, and worktrees."""
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from git_handoff.git.history import excluding
 from git_handoff.git.porcelain import porcelain
 from git_handoff.git.refs import BRANCHES, REMOTES, Ref
 from git_handoff.git.repo import Repo
@@ -24,6 +26,13 @@ def unmerged_branches(repo: Repo, base_ids: Sequence[str]) -> list[Ref]:
         if not target:
             branches.append(Ref(name, commit, is_current=line[0] == "*"))
     return branches
+
+
+def branches_that_add(repo: Repo, branches: Sequence[Ref], known: Sequence[str], *filters: str) -> set[str]:
+    """The names of the branches with a commit that `known` lacks and that passes these `git log` filters."""
+    revisions = "".join(f"{name}\n" for name in [*(ref.name for ref in branches), *excluding(known)])
+    options = ("--no-show-signature", "--source", "--format=%S", "--stdin")
+    return set(repo.git("log", *options, *filters, stdin=os.fsencode(revisions)).split())
 
 
 def worktrees(repo: Repo) -> list[Worktree]:

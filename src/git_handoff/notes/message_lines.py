@@ -26,18 +26,29 @@ class NextStep(NamedTuple):
     text: str  # on one line, without its label or bullet; empty for a label with nothing after it
     line: int  # from 1
     end: int
+    label_line: int  # of the `Next:` that it stands on or under
 
 
 def next_steps_in(message: str) -> list[str]:
     """The steps that a message honestly gives, in order. Any way to say that none is left gives "none"."""
-    steps = []
+    honest = []
     for step in written_next_steps(message):
         words = "".join(letter if letter.isalnum() else " " for letter in step.text.lower()).split()
         if " ".join(words) in _NOTHING_LEFT:
-            steps.append(NO_NEXT_STEP)
+            honest.append(step._replace(text=NO_NEXT_STEP))
         elif not _EVASIVE_WORDS.issuperset(words) and not _is_template(step.text):
-            steps.append(step.text)
-    return list(dict.fromkeys(steps))
+            honest.append(step)
+    if honest and is_squash(message):
+        # The older commits' steps are done by now. Git lists the newest commit first, and a forge last.
+        newest = honest[0] if _SQUASH_OPENING in message else honest[-1]
+        honest = [step for step in honest if step.label_line == newest.label_line]
+    return list(dict.fromkeys(step.text for step in honest))
+
+
+def is_squash(message: str) -> bool:
+    """Whether git or a forge gathered this message from a branch's commits."""
+    _, opening, number = message.partition("\n")[0].rstrip().rpartition(" (#")
+    return _SQUASH_OPENING in message or (bool(opening) and number.removesuffix(")").isdigit())
 
 
 def written_next_steps(message: str) -> list[NextStep]:
@@ -56,16 +67,16 @@ def written_next_steps(message: str) -> list[NextStep]:
         elif in_fence:
             continue
         elif colon and label.rstrip().lower() in _NEXT_LABELS:
-            steps.append(NextStep(_after_bullet(rest) or rest.strip(), number, number))
+            steps.append(NextStep(_after_bullet(rest) or rest.strip(), number, number, number))
             in_list = True
         elif not in_list:
             continue
         elif not line:
             in_list = not steps[-1].text  # `-m "Next:" -m "- ..."` leaves an empty line between the two
         elif _after_bullet(line):
-            steps.append(NextStep(_after_bullet(line), number, number))
+            steps.append(NextStep(_after_bullet(line), number, number, steps[-1].label_line))
         elif steps[-1].text and not _ends_a_step(line):
-            steps[-1] = NextStep(f"{steps[-1].text} {line.strip()}", steps[-1].line, number)
+            steps[-1] = steps[-1]._replace(text=f"{steps[-1].text} {line.strip()}", end=number)
         else:
             in_list = False
     return steps
