@@ -2,27 +2,47 @@
 
 import click
 
-from git_handoff.cli.options import json_option, print_json
+from git_handoff import report
+from git_handoff.cli.options import from_root, json_option
+from git_handoff.errors import HandoffError
+from git_handoff.index.fitting import LEAST_CHARS, MAX_CHARS
 
 
 @click.command()
+@click.argument("path", default=".", type=click.Path())
+@click.option("--for", "about", default="", metavar="TEXT", help="Put first what bears on this task.")
+@click.option("--branch", default="", metavar="REF", help="Give the brief of another branch or commit.")
+@click.option(
+    "--max-chars",
+    type=click.IntRange(min=LEAST_CHARS),
+    default=MAX_CHARS,
+    metavar="N",
+    help=f"Fit N characters, in place of {MAX_CHARS:,}.",
+)
 @click.option("--all", "whole", is_flag=True, help="Leave nothing out, however long that gets.")
 @json_option
-def resume_command(whole: bool, as_json: bool) -> None:
-    """Print the brief: the next step, and all that is still open.
+def resume_command(path: str, about: str, branch: str, max_chars: int, whole: bool, as_json: bool) -> None:
+    """Print the brief: where the work stands, the next step, and what to keep in mind.
 
-    It fits 80 lines. The id in front of an item is what `handoff write --close` takes.
+    With PATH, or in a subfolder, it is the brief of the work on that path. The id in front of an item is
+    what `handoff write --close` takes.
 
     \b
-    Example:
+    Examples:
       handoff resume
+      handoff resume apps/web --for "retry failed uploads"
     """
+    from git_handoff.discovery import open_for_reading
     from git_handoff.index.brief import brief
-    from git_handoff.project import open_project
 
-    with open_project() as project:
-        text, data = brief(project, whole=whole)
+    with open_for_reading() as project:
+        name = from_root(project.repo.root, path)
+        if not name:
+            raise HandoffError("that path is outside the repository", "name a file or folder inside it")
+        found = brief(
+            project, max_chars, whole=whole, path="" if name == "." else name, about=about, branch=branch
+        )
     if as_json:
-        print_json(data)
+        report.print_json(found.data)
     else:
-        print(text)
+        report.show(found.text)

@@ -1,63 +1,79 @@
-"""The brief: what the next person needs first, gathered from all handoffs and memory."""
+"""What goes in the brief, and in which order.
+
+1. Where this stands: the current handoff as its author wrote it, and the commits since.
+2. Next: from the newest note or `Next:` line alone.
+3. Keep in mind: what earlier handoffs and the facts know, the most relevant first, then the newest.
+4. Open threads, chosen in the same way.
+5. Other branches, and the state of git.
+
+Each line has a `Priority`, which decides what goes when there is no room. No item is ever cut short.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
+import sys
+import time
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from typing import Any, NamedTuple
 
-from git_handoff.gate.bases import find_bases
-from git_handoff.gate.status import Standing, standing
+from git_handoff import report
+from git_handoff.errors import HandoffError
+from git_handoff.gate.status import Status, current_status
+from git_handoff.git.branches import branches_that_add, unmerged_branches
 from git_handoff.git.changes import surveying_working_copy
-from git_handoff.git.history import commit_ids, excluding
-from git_handoff.git.refs import current_branch
-from git_handoff.git.state import MERGE, operation
+from git_handoff.git.refs import BRANCHES, REMOTES, current_branch, full_name
+from git_handoff.index.current import MOST_COMMITS, find_current
 from git_handoff.index.database import Index, open_index
-from git_handoff.index.entries import CONVENTIONS, FACTS, HANDOFF, THREAD_PARTS, TOPIC, Entry, Note
-from git_handoff.index.fitting import MAX_CHARS, MAX_LINES, Point, Section, fitted
-from git_handoff.index.threads import open_count, open_entries, recurring
-from git_handoff.index.why import fate
+from git_handoff.index.entries import FACTS, Entry, is_warning
+from git_handoff.index.excerpt import Excerpt, key_of, path_remarks
+from git_handoff.index.fitting import (
+    MAX_CHARS,
+    MAX_LINES,
+    Line,
+    Page,
+    Point,
+    Priority,
+    fit,
+    item_line,
+    joined,
+)
+from git_handoff.index.threads import alike_groups, seems_finished, times_said
 from git_handoff.notes.markup import plain
+from git_handoff.notes.message_lines import NO_NEXT_STEP, next_steps_in
+from git_handoff.notes.model import KINDS, KNOWLEDGE_PARTS, THREAD_PARTS
+from git_handoff.notes.placeholders import is_chore
 from git_handoff.project import Project
-from git_handoff.secrets.scan import redact
 from git_handoff.text import counted, shorten
 
-_RECENT_NOTES, _OWN_COMMITS = 200, 2000
-_MERGED_WITHIN, _MOST_MERGED = 12, 4
+SHORT_CHARS = 1500
 
-
-class Current(NamedTuple):
-    trail: list[Note]  # this branch's handoffs, newest first; on a branch with none, the latest one's
-    merged: list[Note]  # the last word of each other branch that came in lately
-
-
-def current_notes(index: Index) -> Current:
-    recent = index.notes(HANDOFF, _RECENT_NOTES)
-    if not recent:
-        return Current([], [])
-    repo = index.project.repo
-    bases = [base.id for base in find_bases(index.project)] if repo.head else []
-    own = set(commit_ids(repo, [repo.head, *excluding(bases)], f"-{_OWN_COMMITS}") if bases else ())
-    # The uncommitted notes of a merge are the other side's.
-    is_merging = operation(repo) == MERGE
-    candidates = [note for note in recent if note.commit or not is_merging] or recent
-    # Merging the base in brings newer notes, which do not say where this branch stands.
-    latest = next((note for note in candidates if note.commit in own or not note.commit), candidates[0])
-    trail = [note for note in recent[recent.index(latest) :] if note.branch in (latest.branch, "")]
-    merged: dict[str, Note] = {}
-    for note in recent[:_MERGED_WITHIN]:
-        if note not in trail:
-            merged.setdefault(note.branch, note)
-    return Current(trail, list(merged.values())[:_MOST_MERGED])
-
-
-# Each with its key in JSON, its title, its parts, and the lines that it gets before any section gets more.
-_OPEN_SECTIONS = (
-    ("threads", "Open threads", THREAD_PARTS, 12),
-    ("dead_ends", "Dead ends", ("dead_ends",), 8),
-    ("decisions", "Decisions", ("decisions",), 6),
-    ("conventions", "Conventions", (CONVENTIONS,), 5),
-    ("revisit", "Revisit triggers", ("revisit",), 3),
-)
-_MOST_DIGESTS = 4
+# The lists of the JSON form, with what the last line calls one item of each.
+_NOUNS = {
+    "summary": "",
+    "done": "finished item",
+    "more": "",
+    "next_steps": "next step",
+    "threads": "open thread",
+    "dead_ends": "dead end",
+    "decisions": "decision",
+    "conventions": "convention",
+    "should_know": "gotcha",
+    "revisit": "revisit trigger",
+    "memories": "",
+    "commits": "commit",
+    "merged": "",
+    "topics": "",
+    "git": "",
+    "skipped": "damaged file",
+}
+_MOST_THREADS, _MOST_CANDIDATES, _MOST_COMMITS_SHOWN, _MOST_OTHERS, _MOST_NAMES = 10, 80, 5, 3, 5
+_MOST_RELEVANT, _FIRST_EARLIER, _LONG_ITEM_CHARS = 4, 3, 500
+_WHOLE_SHARE = 0.8  # a handoff that needs no more of the characters than this is shown whole
+_LAST_LINES, _LAST_CHARS = 2, 260  # kept free for saying what was left out
+# Warnings cost the most to miss, so they get a turn twice as often as the other lists, and triggers less often.
+_TURNS_APART = {"warnings": 1, "dead_ends": 1, FACTS: 1, "revisit": 6}
+_DAY = 24 * 60 * 60
 
 
 class Brief(NamedTuple):
@@ -65,122 +81,350 @@ class Brief(NamedTuple):
     data: dict[str, Any]  # the same, for JSON
 
 
-def brief(project: Project, max_chars: int = MAX_CHARS, *, whole: bool = False) -> Brief:
-    """With `whole`, nothing is left out or cut."""
-    with surveying_working_copy(project.repo), open_index(project) as index:
-        branch = redact(current_branch(project.repo))
-        current = current_notes(index)
-        now = standing(project)
-        latest = current.trail[0] if current.trail else None
-        said = index.entries(latest.key) if latest else []
-        sections = [
-            Section("next_steps", "Next", list(_next_steps(index, current)), 3),
-            Section(
-                "summary", _latest_title(latest), _points(index, said, "summary") or _summaries(current, 0), 5
-            ),
-            Section("done", "Done", _points(index, said, "done") + _summaries(current, 1), 5),
-            Section("merged", "From other branches", list(map(_merged, current.merged)), 4),
-            *_open_sections(index, -1 if whole else MAX_LINES),
-            Section("memories", "Linked memories", list(_linked(index, said)), 4),
-            Section("should_know", "Should know", _points(index, said, "should_know"), 3),
-            Section("more", "Also in that handoff", _points(index, said, "debated", "skills", "other"), 0),
-            Section("topics", "Topic memories (handoff memory show NAME)", _topics(index), 1),
-            Section("git", "Git", list(map(Point, _git_state(branch, now, latest))), 3),
-            Section("skipped", "Skipped as damaged", [Point(": ".join(bad)) for bad in index.problems()], 3),
-        ]
-        text, shown = fitted(sections, None if whole else max_chars)
-    data = {
-        "branch": branch or None,
-        "latest": latest
-        and {key: getattr(latest, key) for key in ("path", "date", "branch", "commit", "summary")},
-        **{section.key: [point._asdict() for point in section.points] for section in shown},
-        "needs_handoff": now.needs_handoff,
-        "since_handoff": {"commits": len(now.subjects), "lines": sum(now.since_handoff.values())},
-        "left_out": {section.key: section.more for section in shown if section.more},
-    }
-    return Brief(text, data)
+def brief(
+    project: Project,
+    max_chars: int = MAX_CHARS,
+    *,
+    whole: bool = False,
+    path: str = "",
+    about: str = "",
+    branch: str = "",
+) -> Brief:
+    """`path` is a file or folder from the root, `about` the task at hand, and `branch` another tip than HEAD.
+
+    With `whole`, nothing is left out.
+    """
+    repo = project.repo
+    commit = repo.resolve(branch) if branch else ""
+    if branch and not commit:
+        raise HandoffError(
+            "no branch or commit has that name", "list the branches with handoffs: handoff board"
+        )
+    survey = nullcontext() if branch else surveying_working_copy(repo)
+    with survey, open_index(project, recent=not whole, commit=commit) as index:
+        writer = _Writer(index, None if whole else max_chars, path, about, branch)
+        writer.where_this_stands()
+        writer.next_steps()
+        writer.keep_in_mind()
+        writer.open_threads()
+        writer.topics()
+        writer.git()
+        return writer.finish()
 
 
-def _point(index: Index, entry: Entry, *remarks: str) -> Point:
-    fates = filter(None, (fate(index, name) for name in entry.paths[:5]))
-    return Point(entry.as_written, "", entry.path, entry.line, (*remarks, *fates))
+def short_brief(project: Project, path: str = "") -> str:
+    """For a subagent, which has a task of its own: the summary and what to keep in mind. May be empty."""
+    with open_index(project, recent=True) as index:
+        writer = _Writer(index, SHORT_CHARS, path)
+        if writer.current.note and writer.current.note.summary:
+            writer.page.start("Where this stands")
+            writer.page.say(shorten(writer.current.note.summary, SHORT_CHARS // 4))
+        writer.keep_in_mind()
+        return writer.finish().text
 
 
-def _points(index: Index, entries: Sequence[Entry], *parts: str) -> list[Point]:
-    return [_point(index, entry) for entry in entries if entry.part in parts]
+class _Writer:
+    def __init__(
+        self, index: Index, max_chars: int | None, path: str, about: str = "", other: str = ""
+    ) -> None:
+        self.index, self.max_chars, self.path = index, max_chars, path
+        self.repo = repo = index.project.repo
+        self.page = Page()
+        self.not_listed = Counter[str]()  # the items that did not even get onto the page, by their list
 
+        self.tip = repo.resolve(other) if other else repo.head
+        ref = full_name(repo, other) if other else BRANCHES + current_branch(repo)
+        self.branch = self._masked(ref.removeprefix(BRANCHES).removeprefix(REMOTES))
+        self.current = find_current(index, self.tip, ref, path)
+        self.status: Status | None = None
+        self.is_other = bool(other)
+        if not other:
+            with suppress(HandoffError):  # a partial clone may lack the blobs to count lines in
+                self.status = current_status(index.project)
 
-def _next_steps(index: Index, current: Current) -> Iterator[Point]:
-    note = next((note for note in current.trail[:3] if note.next_step), None)
-    if not note:
-        return
-    remarks = () if note is current.trail[0] else (f"from an earlier handoff, {note.date[:10]}",)
-    steps = [entry for entry in index.entries(note.key) if entry.part == "next_steps" and not entry.ticked]
-    first = [entry for entry in steps if note.next_step[:40] in plain(entry.text)][:1]
-    if not first:
-        yield Point(note.next_step, "", note.path, note.line, remarks)
-    yield from (_point(index, entry, *remarks) for entry in dict.fromkeys([*first, *steps]))
+        touched = [*(self.status.uncommitted if self.status else ()), *self.current.touched]
+        relevant = index.open_matching(about) if about else []
+        relevant += index.open_about([path]) if path else []
+        relevant += index.open_about(touched) if touched else []
+        self.relevant = {(entry.note, entry.line) for entry in relevant}
+        # Both lists are in order already, so this puts the most relevant first, and then the newest.
+        self.open = list(
+            {(entry.note, entry.line): entry for entry in (*relevant, *index.open_entries())}.values()
+        )
+        self.open_ids = {entry.id for entry in self.open}
+        self.excerpt: Excerpt | None = None
 
-
-def _latest_title(latest: Note | None) -> str:
-    if not latest:
-        return "Latest handoff"
-    about = (latest.date, latest.branch, latest.author if latest.commit else "uncommitted", latest.path)
-    return f"Latest handoff ({', '.join(shorten(detail, 110) for detail in about if detail)})"
-
-
-def _summaries(current: Current, start: int) -> list[Point]:
-    """The latest handoff's summary for a `start` of 0, and the earlier ones' for 1."""
-    notes = current.trail[1:] if start else current.trail[:1]
-    return [
-        Point(note.summary, "", note.path, note.line, (note.date[:10],) if start and note.date else ())
-        for note in notes
-        if note.summary
-    ]
-
-
-def _merged(note: Note) -> Point:
-    way_on = f" Next: {shorten(note.next_step, 110)}" if note.next_step else ""
-    text = f"{shorten(note.summary, 110).removesuffix('.')}.{way_on}"
-    return Point(text, "", note.path, note.line, tuple(filter(None, (note.branch, note.date[:10]))))
-
-
-def _open_sections(index: Index, limit: int) -> Iterator[Section]:
-    digests = {digest.ids[0]: digest for digest in recurring(index)[: _MOST_DIGESTS if limit > 0 else None]}
-    for key, title, parts, share in _OPEN_SECTIONS:
-        entries = _by_turns(index, parts, limit)
-        remarks = {entry.id: ["deferred"] for entry in entries if entry.part == "deferred"}
-        if key == "dead_ends":
-            # A digest comes first, and stands for its other wordings, which come last.
-            alike = {other: [f"like {head}"] for head, digest in digests.items() for other in digest.ids[1:]}
-            remarks = alike | {head: [f"{digest.times} times"] for head, digest in digests.items()}
-            heads = (index.entries_where("id = ? AND open AND +part = ?", head, key)[0] for head in digests)
-            entries = sorted(dict.fromkeys([*heads, *entries]), key=lambda entry: entry.id in alike)
-        points = [_point(index, entry, *remarks.get(entry.id, ()))._replace(id=entry.id) for entry in entries]
-        yield Section(key, title, points, share, open_count(index, parts) - len(points))
-
-
-def _by_turns(index: Index, parts: Sequence[str], limit: int) -> list[Entry]:
-    """Recent items and curated facts by turns, so that neither crowds the other out."""
-    sides = [open_entries(index, parts, [kind], limit) for kind in ("handoff", FACTS)]
-    turns = sorted(
-        (place, side, entry) for side, entries in enumerate(sides) for place, entry in enumerate(entries)
-    )
-    return [entry for _, _, entry in turns]
-
-
-def _linked(index: Index, said: Sequence[Entry]) -> Iterator[Point]:
-    """The facts and topics that the latest handoff names under Memory IDs."""
-    names = [name for entry in said if entry.part == "memory_ids" for name in _names_in(entry.text)]
-    topics = {note.title: note for note in index.notes(TOPIC)} if names else {}
-    for name in dict.fromkeys(names):
-        if found := index.find(name.lower()):
-            yield _point(index, found[0])._replace(id=found[0].id)
-        elif topic := topics.get(name):
-            text = " ".join(entry.text for entry in index.entries(topic.key))
-            yield Point(f"{name}: {text}", "", topic.path, 1)
+    def where_this_stands(self) -> None:
+        page, note = self.page, self.current.note
+        page.start("Where this stands")
+        if note:
+            page.say(self._source())
+            self.excerpt = Excerpt(self.index, note, self.open_ids)
+            is_whole = not self.max_chars or self.excerpt.size() <= self.max_chars * _WHOLE_SHARE
+            left = self.excerpt.add_rest(page, is_whole=is_whole)
+            self.open = [entry for entry in self.open if entry.note != note.key or entry.line in left]
+            self._commits_since()
+            self._other_handoffs()
         else:
-            yield Point(name, remarks=("no such memory",))
+            page.say('There is no handoff yet. Write one: handoff write --summary "..." --next "..."')
+
+    def _source(self) -> str:
+        note = self.current.note
+        assert note
+        details = [note.date, note.author and f"by {note.author}", note.branch and f"on {note.branch}"]
+        details.append(f"committed {_age(note.time)}" if note.commit else "not committed yet")
+        place = f"{note.path}:{note.line}" if note.line > 1 else note.path
+        source = f"From {place} ({', '.join(filter(None, details))})"
+        # "Handoff - shop" and the like tell the reader nothing more.
+        title = re.sub(r"(?i)^[\W\d]*(session )?hand-?o(ff|ver)\b(\s+-\s+\S+$)?", "", note.title).strip(
+            " :,-—"
+        )
+        return f"{source}: {shorten(title, 160)}" if len(title.split()) > 2 else f"{source}:"
+
+    def _commits_since(self) -> None:
+        commits = [commit for commit in self.current.since if not commit.is_merge]
+        if not commits:
+            return
+        more = "+" if len(self.current.since) >= MOST_COMMITS - 1 else ""
+        title = f"### Since then: {len(commits)}{more} {'commit' if len(commits) == 1 else 'commits, newest first'}"
+        heading = self.page.add(Line(title, point=Point(title)))
+        shown = commits[: _MOST_COMMITS_SHOWN if self.max_chars else None]
+        self.not_listed["commits"] += len(commits) - len(shown)
+        for turn, commit in enumerate(shown):
+            point = Point(self._masked(commit.subject))
+            self.page.add(Line(item_line(point), Priority.STATE, turn * 2, "commits", point, (heading,)))
+
+    def _other_handoffs(self) -> None:
+        heading = self.page.add(Line("### Other recent handoffs"))
+        others = [note for note in self.current.others if note.summary]
+        for turn, note in enumerate(others[: _MOST_OTHERS if self.max_chars else None]):
+            point = Point(
+                note.summary, "", note.path, note.line, tuple(filter(None, (note.branch, note.date[:10])))
+            )
+            self.page.add(Line(item_line(point), Priority.FINISHED, turn, "merged", point, (heading,)))
+
+    def next_steps(self) -> None:
+        current = self.current
+        if not current.note and not current.line:
+            return
+        self.page.start("Next")
+        has_steps = self._steps_of_line()
+        # A line in the note's own commit is no newer than the note.
+        if not current.line or (current.note and current.line.id == current.note.commit):
+            has_steps = self._steps_of_note() or has_steps
+        if not has_steps:
+            self.page.say("The newest handoff leaves no next step.")
+
+    def _steps_of_line(self) -> bool:
+        commit = self.current.line
+        if not commit:
+            return False
+        steps = [step for step in next_steps_in(self._masked(commit.message)) if step != NO_NEXT_STEP]
+        steps = [step for step in steps if not (self.current.is_line_merged and is_chore(step))]
+        source = "left by merged commit" if self.current.is_line_merged else "commit"
+        for turn, step in enumerate(steps):
+            point = Point(step, remarks=(f"{source} {commit.id[:7]}, {_age(commit.time)}",))
+            self.page.add(Line(item_line(point), Priority.FIRST_STEPS, turn, "next_steps", point))
+        return bool(steps)
+
+    def _steps_of_note(self) -> bool:
+        excerpt = self.excerpt
+        beside = iter(self.current.beside)
+        while excerpt and not excerpt.steps and (note := next(beside, None)):
+            excerpt = Excerpt(self.index, note, self.open_ids)
+        if not excerpt:
+            return False
+        steps, remarks = excerpt.steps, []
+        if self.current.is_merged:
+            steps = [group for group in steps if not is_chore(plain(group[0].text))]
+            remarks.append(f"left by the merged branch {excerpt.note.branch}")
+        if excerpt is not self.excerpt:
+            remarks.append(f"from {excerpt.note.path}")
+        excerpt.add_steps(self.page, steps, remarks)
+        return bool(steps)
+
+    def keep_in_mind(self) -> None:
+        self.page.start("Keep in mind")
+        self._linked_memories()
+        by_list = defaultdict(list)
+        for entry in self.open:
+            if entry.part in KNOWLEDGE_PARTS:
+                by_list[_list_of(entry)].append(entry)
+        # The lists take turns, so that many decisions cannot crowd out the dead ends or the facts.
+        turns = {}
+        for name, entries in by_list.items():
+            for turn, group in enumerate(self._grouped(entries, _MOST_CANDIDATES // 2)):
+                turns[group[0]] = (turn * _TURNS_APART.get(name, 2) // 2, group)
+        chosen = [turns[entry] for entry in self.open if entry in turns]
+        self._add_earlier(chosen)
+
+    def open_threads(self) -> None:
+        shown = sum(1 for line in self.page.lines if line.key == "threads")
+        self.page.start("Open threads")
+        threads = [entry for entry in self.open if entry.part in THREAD_PARTS]
+        if self.max_chars and self.excerpt:
+            # What the current handoff seems to have finished is the last to be shown.
+            later = list(self.excerpt.entries.values())
+            threads[:_MOST_CANDIDATES] = sorted(
+                threads[:_MOST_CANDIDATES], key=lambda entry: bool(seems_finished(entry, later))
+            )
+        self._add_earlier(list(enumerate(self._grouped(threads, max(_MOST_THREADS - shown, _FIRST_EARLIER)))))
+
+    def _grouped(self, entries: list[Entry], most: int) -> list[list[Entry]]:
+        """The first few items, each with the other wordings that it stands for when room is short."""
+        if not self.max_chars:
+            return [[entry] for entry in entries]
+        groups = alike_groups(entries[:_MOST_CANDIDATES])[:most]
+        self.not_listed.update(key_of(entry.part) for entry in entries)
+        self.not_listed.subtract(key_of(group[0].part) for group in groups)
+        return groups
+
+    def _add_earlier(self, groups: Sequence[tuple[int, list[Entry]]]) -> None:
+        for place, (turn, group) in enumerate(groups):
+            entry = group[0]
+            if (entry.note, entry.line) in self.relevant:
+                priority = Priority.MOST_RELEVANT if place < _MOST_RELEVANT else Priority.FIRST_EARLIER
+            elif len(entry.text) > _LONG_ITEM_CHARS:
+                priority = Priority.FINISHED
+            else:
+                priority = Priority.FIRST_EARLIER if turn < _FIRST_EARLIER else Priority.EARLIER
+            point = Point(entry.as_written, entry.id, entry.path, entry.line, self._remarks(group))
+            label = (
+                shorten(plain(entry.heading), 60)
+                if entry.heading
+                else KINDS[entry.part].replace("-", " ").capitalize()
+            )
+            self.page.add(
+                Line(item_line(point, label=f"{label}: "), priority, turn, key_of(entry.part), point)
+            )
+
+    def _remarks(self, group: list[Entry]) -> tuple[str, ...]:
+        entry = group[0]
+        remarks = [entry.date[:10], *path_remarks(self.index, entry)]
+        if entry.part == "dead_ends" and times_said(group) > 1:
+            remarks.append(f"{times_said(group)} times")
+        note = self.index.note(entry.note) if entry.earlier else None
+        if note and note.reverted:
+            remarks.append("its commit was reverted")
+        return tuple(filter(None, remarks))
+
+    def _linked_memories(self) -> None:
+        """The facts and topics that the current handoff names under Memory IDs."""
+        entries = self.excerpt.entries.values() if self.excerpt else ()
+        names = [name for entry in entries if entry.part == "memory_ids" for name in _names_in(entry.text)]
+        for name in dict.fromkeys(names):
+            found = self.index.find(name.lower())
+            topic = None if found else self.index.topic(name)
+            if found:
+                point = Point(found[0].as_written, found[0].id, found[0].path, found[0].line)
+                self.open = [entry for entry in self.open if entry.id != point.id]
+            elif topic:
+                text = " ".join(entry.text for entry in topic)
+                is_long = self.max_chars and len(text) > _LONG_ITEM_CHARS
+                point = Point(
+                    f"{name}: {f'see handoff memory show {name}' if is_long else text}", "", topic[0].path, 1
+                )
+            else:
+                point = Point(name, remarks=("no such memory",))
+            self.page.add(Line(item_line(point), Priority.STATE, 0, "memories", point))
+
+    def topics(self) -> None:
+        names = sorted(self.index.topic_names())
+        self.page.start("Topic memories")
+        if len(", ".join(names)) > _LAST_CHARS and self.max_chars:
+            self.page.say(
+                f"There are {len(names):,}. Find one: handoff search TEXT", "topics", Priority.DETAIL
+            )
+        elif names:
+            self.page.say(
+                f"{', '.join(names)}. Read one: handoff memory show NAME", "topics", Priority.DETAIL
+            )
+
+    def git(self) -> None:
+        self.page.start("Git")
+        self.page.say(self._git_state(), "git")
+        if self.status and self.status.needs_handoff and self.current.note:
+            lines = counted(sum(self.status.uncovered.values()), "line")
+            self.page.say(f"No handoff covers {lines} of work. See: handoff status", "git", Priority.STATE)
+        names = self._other_branches()
+        if names:
+            more = f" and {len(names) - _MOST_NAMES:,} more" if len(names) > _MOST_NAMES else ""
+            listed = self._masked(", ".join(names[:_MOST_NAMES]))
+            self.page.say(
+                f"Other branches with handoffs: {listed}{more}. See: handoff board", "git", Priority.STATE
+            )
+        for turn, problem in enumerate(self.index.problems()):
+            self.page.say(f"Skipped as damaged: {': '.join(problem)}", "skipped", Priority.STATE, turn)
+
+    def _git_state(self) -> str:
+        if self.is_other:
+            return f"This is the brief of {self.branch or self.tip[:7]}, as it was committed."
+        place = f"On {shorten(self.branch, 80)}" if self.branch else "On a detached HEAD"
+        if not self.status:
+            return f"{place}."
+        if self.status.operation:
+            return f"{place}, in the middle of a {self.status.operation}."
+        work = self.status.uncommitted
+        if work:
+            return f"{place}, with {counted(sum(work.values()), 'line')} in {counted(len(work), 'file')} uncommitted."
+        return f"{place}, with no uncommitted work."
+
+    def _other_branches(self) -> list[str]:
+        known = [self.tip, *self.current.bases]
+        branches = unmerged_branches(self.repo, known) if self.tip else []
+        if not branches:
+            return []
+        pathspecs = self.index.project.places.handoff_pathspecs()
+        found = branches_that_add(self.repo, branches, known, "--", *pathspecs)
+        found |= branches_that_add(self.repo, branches, known, "-i", "-E", "--grep=^next( steps?)?:")
+        return [branch.short_name for branch in branches if branch.name in found]
+
+    def finish(self) -> Brief:
+        lines = self.page.lines
+        max_lines = MAX_LINES - _LAST_LINES if self.max_chars else sys.maxsize
+        shown = fit(lines, max_lines, self.max_chars - _LAST_CHARS if self.max_chars else sys.maxsize)
+        left_out = self.not_listed + Counter(line.key for line in lines if line.key)
+        left_out -= Counter(lines[place].key for place in shown)
+        text = joined([lines[place] for place in shown], max_lines) + self._last_line(left_out)
+
+        note, status = self.current.note, self.status
+        data: dict[str, Any] = {"branch": self.branch or None, "latest": None, **{key: [] for key in _NOUNS}}
+        if note:
+            data["latest"] = {
+                key: getattr(note, key) for key in ("path", "date", "branch", "commit", "summary")
+            }
+        for line in (lines[place] for place in shown):
+            if line.key and line.point:
+                data[line.key].append(line.point._asdict())
+        data["needs_handoff"] = bool(status and status.needs_handoff)
+        since = sum(status.since_note.values()) if status else 0
+        data["since_handoff"] = {
+            "commits": len(status.commits if status else self.current.since),
+            "lines": since,
+        }
+        data["left_out"] = dict(left_out)
+        return Brief(text, data)
+
+    def _last_line(self, left_out: Counter[str]) -> str:
+        by_noun = Counter[str]()
+        for key, noun in _NOUNS.items():
+            by_noun[noun or "other item"] += left_out[key]
+        by_noun["older handoff"] = self.index.unread
+        counts = ", ".join(counted(number, noun) for noun, number in by_noun.items() if number)
+        return (
+            f"\n\nLeft out: {shorten(counts, _LAST_CHARS - 50)}. See all: handoff resume --all"
+            if counts
+            else ""
+        )
+
+    def _masked(self, text: str) -> str:
+        return report.mask(text, self.repo)
+
+
+def _list_of(entry: Entry) -> str:
+    if entry.kind == FACTS:
+        return FACTS
+    return "warnings" if is_warning(entry.text) else entry.part
 
 
 def _names_in(text: str) -> list[str]:
@@ -189,29 +433,8 @@ def _names_in(text: str) -> list[str]:
     return names if len(names) == text.count(",") + 1 else names[:1]
 
 
-def _topics(index: Index) -> list[Point]:
-    names = sorted(note.title for note in index.notes(TOPIC))
-    return [Point(", ".join(names))] if names else []
-
-
-def _git_state(branch: str, now: Standing, latest: Note | None) -> Iterator[str]:
-    place = f"On {shorten(branch, 80)}" if branch else "On a detached HEAD"
-    uncommitted = (
-        f"{counted(sum(now.uncommitted.values()), 'line')} in {counted(len(now.uncommitted), 'file')}"
-    )
-    if now.operation:
-        yield f"{place}, in the middle of a {now.operation}."
-    else:
-        yield f"{place}, with {f'{uncommitted} uncommitted' if now.uncommitted else 'no uncommitted work'}."
-    if not latest:
-        yield 'There is no handoff yet. Write one: handoff write --summary "..." --next "..."'
-    elif now.since_handoff and not now.pending:
-        amount = (
-            f"{counted(sum(now.since_handoff.values()), 'line')} in {counted(len(now.subjects), 'commit')}"
-        )
-        newest = redact(now.subjects[-1])
-        yield f"After the last handoff came {'at least ' * now.is_partial}{amount}. The newest: {newest}"
-    else:
-        yield "No work was committed after the last handoff."
-    if latest and now.needs_handoff:
-        yield f"No handoff covers {counted(sum(now.uncovered.values()), 'line')} of work. See: handoff status"
+def _age(seconds: int) -> str:
+    days = int(time.time() - seconds) // _DAY
+    if days < 1:
+        return "in the last day"
+    return f"{counted(days, 'day') if days < 60 else counted(days // 30, 'month')} ago"

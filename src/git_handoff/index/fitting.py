@@ -1,17 +1,32 @@
-"""Fitting the brief into its lines and characters, and saying what did not fit. Pure."""
+"""Fitting the brief into its lines and characters, in whole items. Pure."""
 
 from collections.abc import Sequence
+from enum import IntEnum, auto
 from typing import NamedTuple
 
-from git_handoff.text import counted, printable, shorten
+from git_handoff.text import printable
 
-MAX_LINES, MAX_CHARS = 80, 8000
+MAX_LINES, MAX_CHARS, LEAST_CHARS = 80, 8000, 600
+_BETWEEN_BULLETS = " • "
 
-_POINT_CHARS, _LEADING_POINT_CHARS, _REMARK_CHARS = 220, 500, 160
-_CLOSING_LINES, _CLOSING_CHARS = 2, 420
+
+class Priority(IntEnum):
+    """What gets room first."""
+
+    FRAME = auto()  # where the handoff comes from, and the state of git
+    FIRST_STEPS = auto()
+    MOST_RELEVANT = auto()
+    STATE = auto()  # the current handoff's summary and open items, or all of it where it is short
+    FIRST_EARLIER = auto()  # the first few items from earlier handoffs
+    DETAIL = auto()  # what else the current handoff says
+    EARLIER = auto()
+    FINISHED = auto()
+    HISTORY = auto()
 
 
 class Point(NamedTuple):
+    """An item as the JSON form gives it."""
+
     text: str
     id: str = ""  # for an item that `write --close` takes
     path: str = ""
@@ -19,81 +34,76 @@ class Point(NamedTuple):
     remarks: tuple[str, ...] = ()
 
 
-class Section(NamedTuple):
-    key: str
-    title: str
-    points: list[Point]
-    share: int  # the lines that it gets before any section gets more
-    more: int = 0  # how many further points there are
+class Line(NamedTuple):
+    """A heading or a whole item. Only a code block takes several lines."""
+
+    text: str
+    priority: Priority = Priority.FRAME
+    turn: int = 0  # within one priority, lower turns get room first
+    key: str = ""  # the list in the JSON form that its point belongs to
+    point: Point | None = None
+    above: tuple[int, ...] = ()  # the places of the headings and lead-ins that it needs
+    may_share_line: bool = False  # with the bullet before it, when lines run out before characters do
 
 
-def fitted(sections: Sequence[Section], max_chars: int | None) -> tuple[str, list[Section]]:
-    """The text, and the sections as far as it shows them. With no limit, it shows everything whole."""
-    lines = [
-        [_line(point, _width(rank, max_chars)) for point in section.points]
-        for rank, section in enumerate(sections)
-    ]
-    counts = _counts(sections, lines, max_chars) if max_chars else list(map(len, lines))
-    shown = [
-        section._replace(points=section.points[:count], more=section.more + len(section.points) - count)
-        for section, count in zip(sections, counts, strict=True)
-    ]
-    blocks = [
-        "\n".join([_heading(section), *own[:count]])
-        for section, own, count in zip(shown, lines, counts, strict=True)
-        if count
-    ]
-    cut = sum(
-        len(point.text) > _width(rank, max_chars)
-        for rank, section in enumerate(shown)
-        for point in section.points
-    )
-    return "\n\n".join([*blocks, *_closing(shown, cut)]), shown
+class Page:
+    """All that a brief could say, in the order in which it would say it."""
+
+    def __init__(self) -> None:
+        self.lines: list[Line] = []
+        self._section: tuple[int, ...] = ()
+
+    def start(self, title: str) -> None:
+        """Open a section. Its heading is shown only if some item of it is."""
+        self._section = (len(self.lines),)
+        self.lines.append(Line(f"\n## {title}"))
+
+    def add(self, line: Line) -> int:
+        """Add a line to the open section, and return its place."""
+        self.lines.append(line._replace(above=self._section + line.above))
+        return len(self.lines) - 1
+
+    def say(self, text: str, key: str = "", priority: Priority = Priority.FRAME, turn: int = 0) -> None:
+        """Add a sentence of our own."""
+        self.add(Line(printable(text), priority, turn, key, Point(text)))
 
 
-def _width(rank: int, max_chars: int | None) -> int:
-    return 10**9 if not max_chars else _LEADING_POINT_CHARS if rank < 2 else _POINT_CHARS
+def item_line(point: Point, marker: str = "- ", label: str = "") -> str:
+    text = f"[{point.id}] {label}{point.text}" if point.id else f"{label}{point.text}"
+    if point.remarks:
+        text += f" ({'; '.join(point.remarks)})"
+    return printable(marker + text)
 
 
-def _heading(section: Section) -> str:
-    return f"## {printable(section.title)}"
+def fit(lines: Sequence[Line], max_lines: int, max_chars: int) -> list[int]:
+    """The places of the lines that there is room for, in order."""
+    chosen: set[int] = set()
+    chars = rows = shared_rows = 0
+    items = [place for place, line in enumerate(lines) if line.point]
+    for place in sorted(items, key=lambda place: (lines[place].priority, lines[place].turn, place)):
+        line = lines[place]
+        added = {*line.above, place} - chosen
+        new_chars = sum(len(lines[other].text) + len(_BETWEEN_BULLETS) for other in added)
+        new_rows = sum(lines[other].text.count("\n") + 1 for other in added)
+        can_share = place - 1 in chosen and _are_neighbours(lines[place - 1], line)
+        # Finished work is no reason to run other items together.
+        saved_rows = shared_rows + int(can_share) if line.priority < Priority.FINISHED else 0
+        if chars + new_chars <= max_chars and rows + new_rows - saved_rows <= max_lines:
+            chosen |= added
+            chars, rows, shared_rows = chars + new_chars, rows + new_rows, shared_rows + int(can_share)
+    return sorted(chosen)
 
 
-def _line(point: Point, width: int) -> str:
-    remarks = shorten(printable("; ".join(point.remarks)), max(width // 2, _REMARK_CHARS))
-    words = (
-        "-",
-        point.id and f"[{point.id}]",
-        shorten(printable(point.text), width),
-        remarks and f"({remarks})",
-    )
-    return " ".join(filter(None, words))
+def joined(lines: Sequence[Line], max_lines: int) -> str:
+    """The lines as one text. Where they are too many, the shortest neighbouring bullets share a line."""
+    rows = list(lines)
+    for _ in range(sum(line.text.count("\n") + 1 for line in rows) - max_lines):
+        pairs = [place for place in range(len(rows) - 1) if _are_neighbours(rows[place], rows[place + 1])]
+        place = min(pairs, key=lambda place: len(rows[place].text) + len(rows[place + 1].text))
+        second = rows.pop(place + 1).text.removeprefix("- ")
+        rows[place] = rows[place]._replace(text=rows[place].text + _BETWEEN_BULLETS + second)
+    return "\n".join(row.text for row in rows).strip("\n")
 
 
-def _counts(sections: Sequence[Section], lines: list[list[str]], max_chars: int) -> list[int]:
-    """One line each, then each section's share, then what is left by turns."""
-    counts = [0] * len(sections)
-    free_lines, free_chars = MAX_LINES - _CLOSING_LINES, max_chars - _CLOSING_CHARS
-    for turn in range(2 * MAX_LINES):
-        for place, section in enumerate(sections):
-            count = counts[place]
-            if count < len(lines[place]) and (turn >= MAX_LINES or count < section.share):
-                added = [lines[place][count], *([] if count else [_heading(section), ""])]
-                size = sum(len(line) + 1 for line in added)
-                if len(added) <= free_lines and size <= free_chars:
-                    counts[place], free_lines, free_chars = (
-                        count + 1,
-                        free_lines - len(added),
-                        free_chars - size,
-                    )
-    return counts
-
-
-def _closing(shown: Sequence[Section], cut: int) -> list[str]:
-    left = [f"{section.more:,} under {section.title.partition(' (')[0]}" for section in shown if section.more]
-    left += [f"the ends of {counted(cut, 'long item')}"] if cut else []
-    return (
-        [f"Left out: {shorten(', '.join(left), _CLOSING_CHARS - 60)}. See all: handoff resume --all"]
-        if left
-        else []
-    )
+def _are_neighbours(one: Line, other: Line) -> bool:
+    return one.may_share_line and other.may_share_line and one.above == other.above

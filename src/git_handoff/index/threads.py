@@ -1,63 +1,25 @@
-"""What is still open, and closing it.
+"""Open items for their readers: which ones some work touches, which are alike, and closing them.
 
-A handoff closes an item by listing its id under Closed Threads; `closing_line` gives the bullet's text.
-A thread also ends when a handoff ticks it or lists the same words as done. A closing lasts as long as the
-handoff that holds it, so whoever removes that handoff must remove the closed item too.
+`entries.open_entries` decides what is open. A closing lasts as long as the handoff that holds it, so whoever
+removes that handoff must remove the closed item too.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from git_handoff.errors import HandoffError
 from git_handoff.index.database import Index, open_index
-from git_handoff.index.entries import FACTS, HANDOFF, LASTING_PARTS, SEEN_TAG, Entry
-from git_handoff.index.schema import marks
+from git_handoff.index.entries import SEEN_TAG, Entry
 from git_handoff.notes.markup import plain
+from git_handoff.notes.model import KINDS, LASTING_PARTS, THREAD_PARTS
 from git_handoff.notes.words import Gist, gist, is_alike
 from git_handoff.project import Project
 from git_handoff.text import printable, shorten
 
-
-def open_entries(
-    index: Index,
-    parts: Sequence[str] = LASTING_PARTS,
-    kinds: Sequence[str] = (FACTS, HANDOFF),
-    limit: int = -1,
-) -> list[Entry]:
-    """Each open item once, in its newest wording: facts first, then from the newest handoff back."""
-    condition = f"open AND part IN {marks(parts)} AND kind IN {marks(kinds)} ORDER BY rank DESC, line LIMIT ?"
-    return index.entries_where(condition, *parts, *kinds, limit)
-
-
-def open_count(index: Index, parts: Sequence[str]) -> int:
-    query = f"SELECT count(*) FROM entries WHERE open AND part IN {marks(parts)} AND kind IN (?, ?)"
-    return int(index.rows(query, *parts, FACTS, HANDOFF)[0][0])
-
-
-def find_open(project: Project, identifier: str) -> Entry:
-    """The open item with an id, given as the brief shows it or without its brackets."""
-    typed = printable(identifier.strip("[]` "))
-    with open_index(project) as index:
-        if found := index.entries_where("id IN (?, ?) AND open ORDER BY rank DESC", typed, typed.lower()):
-            return found[0]
-        is_known = any(entry.part in LASTING_PARTS for entry in index.find(typed.lower()))
-    # What was typed is not repeated, as it has not been scanned.
-    reason = f"{typed.lower()} is already closed" if is_known else "no open item has that id"
-    raise HandoffError(reason, "list the open items and their ids: handoff resume --all")
-
-
-def closing_line(entry: Entry) -> str:
-    """The id, with enough of the item's words for a reader of the note to know what was closed."""
-    return f"{entry.id}: {shorten(entry.text, 100)}"
-
-
-_DIGEST_CHARS = 200
-# Only groups that share one of a dead end's rarest words are compared with it, which keeps this linear.
+_DIGEST_CHARS, _LINE_CHARS, _CLOSING_CHARS = 200, 160, 100
+# Only groups that share one of an item's rarest words are compared with it, which keeps grouping linear.
 _RAREST_WORDS, _GROUPS_PER_WORD = 3, 10
-_OPEN_DEAD_ENDS = """
-    SELECT group_concat(id || note || times || tags || text) FROM entries WHERE open AND part = 'dead_ends'
-"""
 
 
 class Digest(NamedTuple):
@@ -66,24 +28,66 @@ class Digest(NamedTuple):
     ids: list[str]  # of each wording, newest first
 
 
+def touched_items(project: Project, paths: Iterable[str]) -> list[Entry]:
+    """The open items that work on these paths touches. Threads come first, as the work may have ended them."""
+    with open_index(project, recent=True) as index:
+        return sorted(index.open_about(list(paths)), key=lambda entry: entry.part not in THREAD_PARTS)
+
+
+def item_line(entry: Entry) -> str:
+    """An open item in a list from which to choose what to close."""
+    date = f" ({entry.date[:10]})" if entry.date else ""
+    return f"[{entry.id}] {KINDS[entry.part]}: {shorten(entry.as_written, _LINE_CHARS)}{date}"
+
+
+def find_open(project: Project, identifier: str) -> Entry:
+    """The open item with an id, given as the brief shows it or without its brackets."""
+    typed = printable(identifier.strip("[]` "))
+    with open_index(project) as index:
+        still_open = index.open_entries()
+        found = [entry for entry in still_open if entry.id in (typed, typed.lower())]
+        is_known = any(
+            entry.part in LASTING_PARTS and entry.id == typed.lower() for entry in index.find(typed.lower())
+        )
+        if not found and not is_known:
+            found = [entry for entry in still_open if entry.old_id == typed.lower()]
+            is_known = any(entry.part in LASTING_PARTS for entry in index.find(typed.lower()))
+    if found:
+        return found[0]
+    # What was typed is not repeated, as it has not been scanned.
+    reason = f"{typed.lower()} is already closed" if is_known else "no open item has that id"
+    raise HandoffError(reason, "list the open items and their ids: handoff resume --all")
+
+
+def closing_line(entry: Entry) -> str:
+    """The id, with enough of the item's words for a reader of the note to know what was closed."""
+    return f"{entry.id}: {shorten(entry.text, _CLOSING_CHARS)}"
+
+
+def seems_finished(thread: Entry, later: Iterable[Entry]) -> Entry | None:
+    """What a later handoff lists as done in much the same words. That is a reason to ask, and closes nothing."""
+    words = gist(thread.text)
+    return next(
+        (entry for entry in later if entry.part == "done" and is_alike(words, gist(entry.text))), None
+    )
+
+
 def recurring(index: Index) -> list[Digest]:
-    """The most frequent first."""
-    # Most new handoffs bring no dead end, and leave the digests as they were.
-    inputs = index.rows(_OPEN_DEAD_ENDS)[0][0] or ""
-    return [Digest(*row) for row in index.remember("digests", inputs, lambda: _digests(index))]
-
-
-def _digests(index: Index) -> list[Digest]:
-    digests = []
-    for group in _groups(open_entries(index, ["dead_ends"])):
-        # Alike items of one note are variations that were tried together.
-        by_note = Counter[str]()
-        for entry in group:
-            by_note[entry.note] = max(by_note[entry.note], entry.times + _seen_before(entry))
-        if by_note.total() > 1:
-            text = shorten(plain(group[0].text), _DIGEST_CHARS)
-            digests.append(Digest(text, by_note.total(), [entry.id for entry in group]))
+    """The dead ends that several notes ran into, the most frequent first."""
+    digests = [
+        Digest(shorten(plain(group[0].text), _DIGEST_CHARS), times_said(group), [entry.id for entry in group])
+        for group in alike_groups(index.open_entries(["dead_ends"]))
+        if times_said(group) > 1
+    ]
     return sorted(digests, key=lambda digest: -digest.times)
+
+
+def times_said(group: Sequence[Entry]) -> int:
+    """How many notes say one of these. Alike items of one note are variations that were tried together."""
+    by_note = Counter[str]()
+    for entry in group:
+        by_note[entry.note] = max(by_note[entry.note], entry.times + _seen_before(entry))
+    return by_note.total()
 
 
 def _seen_before(entry: Entry) -> int:
@@ -92,7 +96,8 @@ def _seen_before(entry: Entry) -> int:
     return max((int(count[:6]) - 1 for count in counts if count.isdecimal()), default=0)
 
 
-def _groups(entries: list[Entry]) -> list[list[Entry]]:
+def alike_groups(entries: Sequence[Entry]) -> list[list[Entry]]:
+    """Items in much the same words, in the order of each group's first. For display only."""
     gists = [gist(entry.text) for entry in entries]
     frequency = Counter(word for words in gists for word in words)
     groups: list[list[Entry]] = []

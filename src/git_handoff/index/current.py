@@ -1,0 +1,124 @@
+"""Which handoff is current on a branch, and what was committed after it."""
+
+import posixpath
+from typing import NamedTuple
+
+from git_handoff import places
+from git_handoff.gate.bases import SHARED_BRANCHES, find_bases
+from git_handoff.git import history, state
+from git_handoff.git.history import Commit, excluding
+from git_handoff.git.refs import BRANCHES
+from git_handoff.index.database import Index
+from git_handoff.index.entries import HANDOFF
+from git_handoff.index.store import Note
+from git_handoff.notes.message_lines import is_squash, next_steps_in
+from git_handoff.notes.metadata import date_in
+
+MOST_COMMITS = 500
+_RECENT_NOTES = 200
+# Of several files that are kept side by side, one with such a name says where the work stands.
+_LEADING_NAMES = ("hando", "continue", "active", "current", "state", "status")
+
+
+class Current(NamedTuple):
+    note: Note | None
+    beside: list[Note]  # what is kept up together with it, such as the progress.md of a memory bank
+    others: list[Note]  # newer handoffs that a merge brought in, and this branch's earlier ones
+    is_merged: bool  # whether the note was left by another branch, which has since been merged
+    since: list[Commit]  # newest first
+    line: Commit | None  # the commit with the newest `Next:` line, unless the note is newer
+    is_line_merged: bool
+    touched: list[str]  # the paths that this branch's own commits change
+    bases: list[str]
+
+
+def find_current(index: Index, tip: str, ref: str | None = None, path: str = "") -> Current:
+    """`ref` is the tip's full name, as for `find_bases`. With `path`, only work on that path counts."""
+    repo = index.project.repo
+    bases = find_bases(index.project, ref) if tip else []
+    base_ids = [base.id for base in bases]
+    own_commits = _commits(index, [tip, *excluding(base_ids)]) if bases else []
+    own = {commit.id for commit in own_commits}
+
+    recent = (index.notes_touching(path) if path else []) or index.notes(HANDOFF, _RECENT_NOTES)
+    recent = [note for note in recent if not note.earlier]
+    if tip == repo.head and state.operation(repo) == state.MERGE:
+        # The uncommitted notes of a merge are the other side's.
+        recent = [note for note in recent if note.commit] or recent
+    # Merging the base in brings newer notes, which do not say where this branch stands.
+    ours = [note for note in recent if note.commit in own or not note.commit]
+    note, *beside = _kept_together((ours or recent)[0], recent) if recent else [None]
+    others = recent[: recent.index(ours[0])] + ours if ours else []
+
+    since, told = _commits_since(index, tip, note, path)
+    with_line = [commit for commit in (*since, *told) if next_steps_in(commit.message)]
+    own_lines = [commit for commit in with_line if commit.id in own]
+    line = next(iter(own_lines if own_lines or (ours and bases) else with_line), None)
+
+    branch = (ref or "").removeprefix(BRANCHES)
+    shared = {*SHARED_BRANCHES, "trunk", *index.project.settings.base}
+    is_merged = False
+    if note and note.commit and note.branch not in ("", branch, *shared):
+        is_merged = note.commit not in own or branch in shared
+    is_line_merged = bool(line) and _came_by_merge(line, [*since, *told], own if bases else None)
+    return Current(
+        note=note,
+        beside=[other for other in beside if other],
+        others=[other for other in others if other != note and other not in beside],
+        is_merged=is_merged,
+        since=since,
+        line=line,
+        is_line_merged=is_line_merged,
+        touched=list(dict.fromkeys(change.path for commit in own_commits for change in commit.changes)),
+        bases=base_ids,
+    )
+
+
+def _kept_together(newest: Note, recent: list[Note]) -> list[Note]:
+    """The newest handoff and the others that one commit wrote as parts of it, the leading one first."""
+    if _is_one_of_a_series(newest):
+        return [newest]
+    by_path = {newest.path: newest}
+    for note in recent:
+        if note.commit == newest.commit and not _is_one_of_a_series(note):
+            by_path.setdefault(note.path, note)
+    together = sorted(by_path.values(), key=_name_rank)
+    # A log may keep the state of the work above its entries.
+    openings = [
+        note
+        for note in recent
+        if note.path == together[0].path and note.line == 1 and date_in(note.title) is None
+    ]
+    return list(dict.fromkeys([*together, *openings]))
+
+
+def _is_one_of_a_series(note: Note) -> bool:
+    return places.is_note(note.path) or any(map(str.isdigit, posixpath.basename(note.path)))
+
+
+def _name_rank(note: Note) -> int:
+    name = posixpath.basename(note.path).lower()
+    return next((rank for rank, word in enumerate(_LEADING_NAMES) if word in name), len(_LEADING_NAMES))
+
+
+def _commits_since(index: Index, tip: str, note: Note | None, path: str) -> tuple[list[Commit], list[Commit]]:
+    """The commits after a note, and the one that brought it in."""
+    if not tip or (note and not note.commit):
+        return [], []
+    commits = _commits(index, [tip, f"{note.commit}^!"] if note else [tip], path)
+    told = [commit for commit in commits if note and commit.id == note.commit]
+    return [commit for commit in commits if commit not in told], told
+
+
+def _commits(index: Index, revisions: list[str], path: str = "") -> list[Commit]:
+    # Finding renames would read blobs, which a partial clone may lack.
+    options = ("--no-renames", "--date-order", f"--max-count={MOST_COMMITS}")
+    return list(
+        history.commits(index.project.repo, revisions, [f":(literal){path}"] if path else [], options)
+    )
+
+
+def _came_by_merge(line: Commit, commits: list[Commit], own: set[str] | None) -> bool:
+    if own is not None and line.id not in own:
+        return True
+    return is_squash(line.message) or any(line.id in commit.parents[1:] for commit in commits)

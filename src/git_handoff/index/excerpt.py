@@ -1,0 +1,237 @@
+"""The current handoff in its author's own words, headings and order, each item with its claim to room."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from git_handoff import places
+from git_handoff.index.database import Index
+from git_handoff.index.entries import Entry, is_warning
+from git_handoff.index.fitting import Line, Page, Point, Priority, item_line
+from git_handoff.index.store import Note
+from git_handoff.index.why import what_became_of
+from git_handoff.notes.headings import BOOKKEEPING, letters
+from git_handoff.notes.markup import without_comments
+from git_handoff.notes.metadata import AUTHOR, BRANCH, DATE, fields_in
+from git_handoff.notes.model import (
+    BULLET,
+    CODE,
+    HEADING,
+    LABEL_LEVEL,
+    LASTING_PARTS,
+    META,
+    PARAGRAPH,
+    ROW,
+    THREAD_PARTS,
+    Item,
+    Section,
+    grouped,
+)
+from git_handoff.notes.placeholders import is_chore, says_none, says_nothing
+from git_handoff.notes.reader import read_entry
+from git_handoff.notes.summary import REPLACED, introduces, is_update, next_steps, past_lines, standing_items
+from git_handoff.text import printable
+
+_OWN_KEYS = ("summary", "done", "dead_ends", "decisions", "conventions", "should_know", "revisit")
+_PLAIN_STEP_HEADINGS = ("next", "next step", "next steps")
+_FIRST_STEPS, _FIRST_OF_A_LIST, _MOST_PATHS = 3, 3, 5
+_SHORT_CODE_LINES = 4
+
+
+def key_of(part: str) -> str:
+    """The list in the JSON form that holds the items of a part."""
+    if part in THREAD_PARTS:
+        return "threads"
+    return part if part in _OWN_KEYS else "more"
+
+
+def path_remarks(index: Index, entry: Entry) -> list[str]:
+    """Such as "a.py is gone", for the files that an item names."""
+    return list(filter(None, (what_became_of(index, name) for name in entry.paths[:_MOST_PATHS])))
+
+
+class Excerpt:
+    """One handoff. Its next steps are kept apart from the rest, as they may have been overtaken."""
+
+    def __init__(self, index: Index, note: Note, open_ids: Collection[str]) -> None:
+        self.index, self.note, self.open_ids = index, note, open_ids
+        text = "\n" * (note.line - 1) + index.text(note)
+        self.source = text.split("\n")
+        self.handoff = read_entry(text, note.title)
+        self.entries = {entry.line: entry for entry in index.entries(note.key)}
+        self.past = past_lines(self.handoff)
+
+        step_lines = {step.line for step in next_steps(self.handoff)}
+        items = sorted(
+            [*standing_items(self.handoff), *filter(_is_worth_showing, self.handoff.items)],
+            key=lambda item: item.line,
+        )
+        groups = grouped(items, lambda first, item: item.line not in step_lines and _is_nested(first, item))
+        self.groups = [group for group in groups if self._says_something(group)]
+        self.steps = [group for group in self.groups if group[0].line in step_lines]
+        self.rest = [group for group in self.groups if group[0].line not in step_lines]
+
+    def size(self) -> int:
+        """About how many characters it takes to show everything."""
+        headings = sum(len(section.heading) + 5 for section in self.handoff.sections)
+        return headings + sum(len(item.text) + 6 for group in self.groups for item in group)
+
+    def add_rest(self, page: Page, *, is_whole: bool) -> set[int]:
+        """Add all but the next steps. Returns the lines of the items that are left to the later sections."""
+        # What a long file keeps from earlier sittings competes with the items of earlier handoffs.
+        left = set() if is_whole else {line for line in self.past if self._open_id(line)}
+        headings = _Headings(page)
+        turns = Counter[tuple[int, ...]]()
+        for group in self.rest:
+            item = group[0]
+            if item.line in left:
+                continue
+            above = headings.above(item, item.under)
+            if _leads_into_list(group):
+                headings.lead_in(item, self._line(group, "more")._replace(above=above))
+                continue
+            priority = Priority.STATE if is_whole else self._priority(item, turns[above])
+            line = self._line(group, key_of(self._part(item)))
+            page.add(line._replace(priority=priority, turn=turns[above], above=above))
+            turns[above] += 1
+        return left
+
+    def add_steps(self, page: Page, steps: Sequence[list[Item]], remarks: Sequence[str]) -> None:
+        headings = _Headings(page)
+        for turn, group in enumerate(steps):
+            named = [
+                above for above in group[0].under[-1:] if letters(above.heading) not in _PLAIN_STEP_HEADINGS
+            ]
+            line = self._line(group, "next_steps", remarks)
+            priority = Priority.FIRST_STEPS if turn < _FIRST_STEPS else Priority.STATE
+            page.add(line._replace(priority=priority, turn=turn, above=headings.above(group[0], named)))
+
+    def _part(self, item: Item) -> str:
+        """An item's part as the index has it, where a warning counts as a gotcha wherever it stands."""
+        if item.checked and item.part in (*THREAD_PARTS, "next_steps"):
+            return "done"
+        entry = self.entries.get(item.line)
+        if item.part == "done" or not entry or (item.part in THREAD_PARTS and is_chore(item.text)):
+            return item.part
+        return entry.part
+
+    def _priority(self, item: Item, turn: int) -> Priority:
+        part = self._part(item)
+        if item.line in self.past or item.part == REPLACED:
+            return Priority.HISTORY
+        if part in LASTING_PARTS or (item.kind != CODE and (is_update(item) or is_warning(item.text))):
+            return Priority.STATE
+        if part == "summary" and turn < _FIRST_OF_A_LIST:
+            return Priority.STATE
+        if part in BOOKKEEPING or (item.kind == CODE and item.text.count("\n") >= _SHORT_CODE_LINES):
+            return Priority.FINISHED
+        if part == "done" or item.checked or item.kind == ROW:
+            return Priority.EARLIER if turn < _FIRST_OF_A_LIST else Priority.FINISHED
+        return Priority.DETAIL
+
+    def _line(self, group: list[Item], key: str, source: Sequence[str] = ()) -> Line:
+        item = group[0]
+        if item.kind == CODE:
+            fence = "~~~" if "```" in item.text else "```"
+            code = "\n".join(printable(line.expandtabs(4)) for line in item.text.split("\n"))
+            return Line(
+                f"{fence}\n{code}\n{fence}", key=key, point=Point(item.text, "", self.note.path, item.line)
+            )
+        entry, identifier = self.entries.get(item.line), self._open_id(item.line)
+        remarks = path_remarks(self.index, entry) if entry and identifier else []
+        if item.part == REPLACED:
+            remarks.append("see the update below")
+        elif entry and entry.part in LASTING_PARTS and not entry.ticked and not identifier:
+            key, remarks = "more", ["closed since"]
+        point = Point(_words(group), identifier, self.note.path, item.line, (*source, *remarks))
+        is_labelled = bool(item.under) and item.under[-1].line == item.line
+        label = f"**{item.heading}:** " if is_labelled else ""
+        text = item_line(point, self._marker(item), label)
+        return Line(text, key=key, point=point, may_share_line=item.kind != ROW and not label)
+
+    def _marker(self, item: Item) -> str:
+        if item.kind not in (BULLET, HEADING):
+            return ""
+        own = re.match(r"[\s>]*(\d+[.)] )?(?:[-*+] )?\s*(\[.\] )?", self.source[item.line - 1])
+        assert own
+        return (own[1] or "- ") + (own[2] or "")
+
+    def _open_id(self, line: int) -> str:
+        entry = self.entries.get(line)
+        return entry.id if entry and entry.part in LASTING_PARTS and entry.id in self.open_ids else ""
+
+    def _says_something(self, group: list[Item]) -> bool:
+        item = group[0]
+        if item.part == "memory_ids":
+            return False  # the brief gives the memories themselves
+        if item.part == "working_tree" and self.note.commit and places.is_note(self.note.path):
+            return False  # that work has been committed since
+        text = _words(group)
+        is_markup = text.startswith(("<details", "</details"))
+        return not (says_nothing(text) or is_markup or (item.part in LASTING_PARTS and says_none(text)))
+
+
+class _Headings:
+    """Puts each heading on the page once, ahead of the first item that stands under it."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.places: dict[Section, int] = {}
+        self.lead: tuple[Item, int] | None = None
+
+    def above(self, item: Item, sections: Sequence[Section]) -> tuple[int, ...]:
+        """The places of the lines that an item needs above it."""
+        needed = []
+        for depth, section in enumerate(sections):
+            if section.line != item.line:
+                if section not in self.places:
+                    mark = "#" * min(3 + depth, 6)
+                    text = (
+                        f"**{section.heading}:**"
+                        if section.level == LABEL_LEVEL
+                        else f"{mark} {section.heading}"
+                    )
+                    self.places[section] = self.page.add(Line(printable(text)))
+                needed.append(self.places[section])
+        # Without "Do not use:" above it, a list would say the opposite.
+        if self.lead and item.kind not in (PARAGRAPH, META) and item.under == self.lead[0].under:
+            return (*needed, self.lead[1])
+        self.lead = None
+        return tuple(needed)
+
+    def lead_in(self, item: Item, line: Line) -> None:
+        self.lead = item, self.page.add(line._replace(priority=Priority.HISTORY, may_share_line=False))
+
+
+def _is_worth_showing(item: Item) -> bool:
+    """Of the metadata, column names and lines such as "Phase: 3". The brief has its own line for the rest."""
+    if item.kind != META:
+        return False
+    if "\n" in item.text:
+        return item.text.startswith("|")
+    return not {DATE, BRANCH, AUTHOR}.issuperset(fields_in(item.text))
+
+
+def _leads_into_list(group: list[Item]) -> bool:
+    item = group[0]
+    is_table_head = item.kind == META and "\n" in item.text
+    return is_table_head or (item.kind == PARAGRAPH and introduces(item))
+
+
+def _is_nested(first: Item, item: Item) -> bool:
+    return (
+        first.kind == BULLET
+        and item.depth > first.depth
+        and item.part == first.part
+        and item.checked is not False
+    )
+
+
+def _words(group: list[Item]) -> str:
+    """An item and those nested in it on one line."""
+    first, *nested = group
+    text = first.text.partition("\n")[0] if first.kind == META else first.text
+    if nested:
+        details = (f"`{item.text}`" if item.kind == CODE else item.text for item in nested)
+        text += (" " if introduces(first) else "; ") + "; ".join(details)
+    return " ".join((text if "`" in text else without_comments(text)).split())
