@@ -6,11 +6,10 @@ Run: python benchmarks/reader.py
 import time
 
 from git_handoff.notes.summary import summary_line
-from git_handoff.rules.document import Document, Surroundings
+from git_handoff.rules.document import Context, Document
 from git_handoff.rules.registry import content_findings
 from git_handoff.settings import Settings
 
-SURROUNDINGS = Surroundings(Settings(), lambda path: True, lambda address: False, list)
 ENTRY = """\
 ## 2027-01-02 16:30 - Handoff {0}
 
@@ -47,7 +46,7 @@ def milliseconds(text, old=""):
     for _ in range(3):
         start = time.process_time()
         document = Document("HANDOFF.md", "handoff", text, old)
-        content_findings(document, SURROUNDINGS)
+        content_findings(document, Context(Settings()))
         summary_line(document.handoffs[-1])
         times.append(time.process_time() - start)
     return min(times) * 1000

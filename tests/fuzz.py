@@ -14,13 +14,12 @@ with atheris.instrument_imports(include=["git_handoff"]):
     from notes import test_reader_properties
 
     from git_handoff.errors import HandoffError
-    from git_handoff.rules.document import Document, Surroundings
+    from git_handoff.rules.document import Context, Document
     from git_handoff.rules.registry import content_findings
     from git_handoff.settings import Settings
     from git_handoff.text import decode
     from git_handoff.write.memory_file import facts_in, with_fact
 
-SURROUNDINGS = Surroundings(Settings(), lambda path: "." not in path, lambda address: False, list, ["a.py"])
 # Bytes above 127 stand for these, so that the fuzzer reaches real structure early.
 PIECES = [
     *test_reader_properties.MARKS,
@@ -46,7 +45,7 @@ def reader(text):
     test_reader_properties.test_line_ends_change_nothing_and_summaries_are_one_line.hypothesis.inner_test(
         [text]
     )
-    content_findings(Document("HANDOFF.md", "handoff", text), SURROUNDINGS)
+    content_findings(Document("HANDOFF.md", "handoff", text), Context(Settings()))
 
 
 def memory(text):

@@ -11,7 +11,6 @@ Each line has a `Priority`, which decides what goes when there is no room. No it
 
 import re
 import sys
-import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
@@ -23,7 +22,7 @@ from git_handoff.gate.status import Status, current_status
 from git_handoff.git.branches import branches_that_add, unmerged_branches
 from git_handoff.git.changes import surveying_working_copy
 from git_handoff.git.refs import BRANCHES, REMOTES, current_branch, full_name
-from git_handoff.index.current import MOST_COMMITS, find_current
+from git_handoff.index.current import MOST_COMMITS, age, find_current
 from git_handoff.index.database import Index, open_index
 from git_handoff.index.entries import FACTS, Entry, is_warning
 from git_handoff.index.excerpt import Excerpt, key_of, path_remarks
@@ -71,9 +70,8 @@ _MOST_THREADS, _MOST_CANDIDATES, _MOST_COMMITS_SHOWN, _MOST_OTHERS, _MOST_NAMES 
 _MOST_RELEVANT, _FIRST_EARLIER, _LONG_ITEM_CHARS = 4, 3, 500
 _WHOLE_SHARE = 0.8  # a handoff that needs no more of the characters than this is shown whole
 _LAST_LINES, _LAST_CHARS = 2, 260  # kept free for saying what was left out
-# Warnings cost the most to miss, so they get a turn twice as often as the other lists, and triggers less often.
+# Warnings cost the most to miss, so their turn comes twice as often as that of most lists.
 _TURNS_APART = {"warnings": 1, "dead_ends": 1, FACTS: 1, "revisit": 6}
-_DAY = 24 * 60 * 60
 
 
 class Brief(NamedTuple):
@@ -172,7 +170,7 @@ class _Writer:
         note = self.current.note
         assert note
         details = [note.date, note.author and f"by {note.author}", note.branch and f"on {note.branch}"]
-        details.append(f"committed {_age(note.time)}" if note.commit else "not committed yet")
+        details.append(f"committed {age(note.time)}" if note.commit else "not committed yet")
         place = f"{note.path}:{note.line}" if note.line > 1 else note.path
         source = f"From {place} ({', '.join(filter(None, details))})"
         # "Handoff - shop" and the like tell the reader nothing more.
@@ -223,7 +221,7 @@ class _Writer:
         steps = [step for step in steps if not (self.current.is_line_merged and is_chore(step))]
         source = "left by merged commit" if self.current.is_line_merged else "commit"
         for turn, step in enumerate(steps):
-            point = Point(step, remarks=(f"{source} {commit.id[:7]}, {_age(commit.time)}",))
+            point = Point(step, remarks=(f"{source} {commit.id[:7]}, {age(commit.time)}",))
             self.page.add(Line(item_line(point), Priority.FIRST_STEPS, turn, "next_steps", point))
         return bool(steps)
 
@@ -431,10 +429,3 @@ def _names_in(text: str) -> list[str]:
     """A list of ids, or one id and words about it."""
     names = [name.removesuffix(".md") for name in re.findall(r"[\w./-]*\w", text.replace("mem:", ""))]
     return names if len(names) == text.count(",") + 1 else names[:1]
-
-
-def _age(seconds: int) -> str:
-    days = int(time.time() - seconds) // _DAY
-    if days < 1:
-        return "in the last day"
-    return f"{counted(days, 'day') if days < 60 else counted(days // 30, 'month')} ago"

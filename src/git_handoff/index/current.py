@@ -1,6 +1,7 @@
 """Which handoff is current on a branch, and what was committed after it."""
 
 import posixpath
+import time
 from typing import NamedTuple
 
 from git_handoff import places
@@ -16,6 +17,7 @@ from git_handoff.notes.metadata import date_in
 
 MOST_COMMITS = 500
 _RECENT_NOTES = 200
+_DAY = 24 * 60 * 60
 # Of several files that are kept side by side, one with such a name says where the work stands.
 _LEADING_NAMES = ("hando", "continue", "active", "current", "state", "status")
 
@@ -122,3 +124,11 @@ def _came_by_merge(line: Commit, commits: list[Commit], own: set[str] | None) ->
     if own is not None and line.id not in own:
         return True
     return is_squash(line.message) or any(line.id in commit.parents[1:] for commit in commits)
+
+
+def age(seconds: int) -> str:
+    """How long ago a commit was made."""
+    days = int(time.time() - seconds) // _DAY
+    if days < 1:
+        return "in the last day"
+    return f"{counted(days, 'day') if days < 60 else counted(days // 30, 'month')} ago"

@@ -141,8 +141,6 @@ class Excerpt:
         remarks = path_remarks(self.index, entry) if entry and identifier else []
         if item.part == REPLACED:
             remarks.append("see the update below")
-        elif entry and entry.part in LASTING_PARTS and not entry.ticked and not identifier:
-            key, remarks = "more", ["closed since"]
         point = Point(_words(group), identifier, self.note.path, item.line, (*source, *remarks))
         is_labelled = bool(item.under) and item.under[-1].line == item.line
         label = f"**{item.heading}:** " if is_labelled else ""
@@ -162,8 +160,11 @@ class Excerpt:
 
     def _says_something(self, group: list[Item]) -> bool:
         item = group[0]
-        if item.part == "memory_ids":
-            return False  # the brief gives the memories themselves
+        if item.part in ("memory_ids", "closed"):
+            return False  # the brief gives the memories themselves, and nothing that is closed
+        entry = self.entries.get(item.line)
+        if entry and entry.part in LASTING_PARTS and not entry.ticked and entry.id not in self.open_ids:
+            return False  # a later handoff, about other work, has closed it
         if item.part == "working_tree" and self.note.commit and places.is_note(self.note.path):
             return False  # that work has been committed since
         text = _words(group)

@@ -29,7 +29,7 @@ class Digest(NamedTuple):
 
 
 def touched_items(project: Project, paths: Iterable[str]) -> list[Entry]:
-    """The open items that work on these paths touches. Threads come first, as the work may have ended them."""
+    """The open items that work on these paths touches. Threads come first, as it may have ended them."""
     with open_index(project, recent=True) as index:
         return sorted(index.open_about(list(paths)), key=lambda entry: entry.part not in THREAD_PARTS)
 
@@ -65,7 +65,7 @@ def closing_line(entry: Entry) -> str:
 
 
 def seems_finished(thread: Entry, later: Iterable[Entry]) -> Entry | None:
-    """What a later handoff lists as done in much the same words. That is a reason to ask, and closes nothing."""
+    """What a later handoff lists as done in much the same words. It is a reason to ask, and no more."""
     words = gist(thread.text)
     return next(
         (entry for entry in later if entry.part == "done" and is_alike(words, gist(entry.text))), None
