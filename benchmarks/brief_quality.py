@@ -5,9 +5,9 @@ Run: python benchmarks/brief_quality.py CLONES GOLD.tsv [--misses]
 CLONES is a folder with one repository for each project, bare or not, named `owner+name`, `owner/name` or
 `name`. Nothing in it is changed, and none of its code or hooks run.
 
-GOLD.tsv has a header, and the columns `repo` (owner/name), `commit`, `kind` and `substring`. A row of the kind
-`finished` names work that must not be offered as open. Any other row must be in the brief, and one row of the
-kind `next` must be among the first three next steps.
+GOLD.tsv has a header, and the columns `repo` (owner/name), `commit`, `kind` and `substring`. A row of the
+kind `finished` names work that must not be offered as open. Any other row must be in the brief, and one row
+of the kind `next` must be among the first three next steps.
 """
 
 import argparse

@@ -183,8 +183,8 @@ class _Writer:
         commits = [commit for commit in self.current.since if not commit.is_merge]
         if not commits:
             return
-        more = "+" if len(self.current.since) >= MOST_COMMITS - 1 else ""
-        title = f"### Since then: {len(commits)}{more} {'commit' if len(commits) == 1 else 'commits, newest first'}"
+        at_least = "at least " if len(self.current.since) >= MOST_COMMITS - 1 else ""
+        title = f"### Since then: {at_least}{counted(len(commits), 'commit')}"
         heading = self.page.add(Line(title, point=Point(title)))
         shown = commits[: _MOST_COMMITS_SHOWN if self.max_chars else None]
         self.not_listed["commits"] += len(commits) - len(shown)
@@ -409,11 +409,9 @@ class _Writer:
             by_noun[noun or "other item"] += left_out[key]
         by_noun["older handoff"] = self.index.unread
         counts = ", ".join(counted(number, noun) for noun, number in by_noun.items() if number)
-        return (
-            f"\n\nLeft out: {shorten(counts, _LAST_CHARS - 50)}. See all: handoff resume --all"
-            if counts
-            else ""
-        )
+        if not counts:
+            return ""
+        return f"\n\nLeft out: {shorten(counts, _LAST_CHARS - 50)}. See all: handoff resume --all"
 
     def _masked(self, text: str) -> str:
         return report.mask(text, self.repo)

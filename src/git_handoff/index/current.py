@@ -14,6 +14,7 @@ from git_handoff.index.entries import HANDOFF
 from git_handoff.index.store import Note
 from git_handoff.notes.message_lines import is_squash, next_steps_in
 from git_handoff.notes.metadata import date_in
+from git_handoff.text import counted
 
 MOST_COMMITS = 500
 _RECENT_NOTES = 200

@@ -249,8 +249,8 @@ def spellings(path: str) -> list[str]:
 
 
 def _part_of(fact: Fact) -> str:
-    tagged = (tag for tag in fact.tags if tag in TAGGED_PARTS and fact.kind == "thread")
-    return next(tagged, PART_OF_KIND.get(fact.kind, OTHER))
+    part = PART_OF_KIND.get(fact.kind) or getattr(fact, "part", OTHER)
+    return next((tag for tag in fact.tags if tag in TAGGED_PARTS and part == "in_progress"), part)
 
 
 def _paths(text: str) -> tuple[str, ...]:
