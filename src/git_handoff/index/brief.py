@@ -364,7 +364,8 @@ class _Writer:
             return f"{place}, in the middle of a {self.status.operation}."
         work = self.status.uncommitted
         if work:
-            return f"{place}, with {counted(sum(work.values()), 'line')} in {counted(len(work), 'file')} uncommitted."
+            amount = f"{counted(sum(work.values()), 'line')} in {counted(len(work), 'file')}"
+            return f"{place}, with {amount} uncommitted."
         return f"{place}, with no uncommitted work."
 
     def _other_branches(self) -> list[str]:
