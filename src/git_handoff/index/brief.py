@@ -428,3 +428,11 @@ def _names_in(text: str) -> list[str]:
     """A list of ids, or one id and words about it."""
     names = [name.removesuffix(".md") for name in re.findall(r"[\w./-]*\w", text.replace("mem:", ""))]
     return names if len(names) == text.count(",") + 1 else names[:1]
+
+
+def current_notes(index: Index) -> Any:
+    """Until compaction calls `find_current`."""
+    from types import SimpleNamespace
+
+    note = find_current(index, index.tip).note
+    return SimpleNamespace(trail=[note] if note else [])

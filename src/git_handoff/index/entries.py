@@ -11,7 +11,6 @@ from git_handoff.notes.mentions import paths_in
 from git_handoff.notes.model import (
     BULLET,
     CODE,
-    CONVENTIONS,
     KINDS,
     LASTING_PARTS,
     OTHER,
@@ -27,7 +26,7 @@ from git_handoff.notes.summary import REPLACED, date_of, introduces, standing_it
 from git_handoff.notes.words import first_release_id, identity, ids_in, item_id, tokens
 from git_handoff.text import shorten
 
-__all__ = ["CONVENTIONS", "LASTING_PARTS", "THREAD_PARTS"]  # until their callers take them from notes.model
+__all__ = ["LASTING_PARTS"]  # until compaction takes it from notes.model
 
 HANDOFF, FACTS, TOPIC = "handoff", "facts", "topic"
 # MEMORY.md has four buckets, so tags say what else a compacted item was, and how many notes it stands for.
@@ -269,38 +268,3 @@ def belongs_to(first: Item, item: Item) -> bool:
         first.kind == PARAGRAPH and first.part in _STATEMENT_PARTS and len(first.text.split()) > _LABEL_WORDS
     )
     return is_statement and introduces(first) and item.kind == BULLET and item.heading == first.heading
-
-
-class Statement(NamedTuple):
-    """One place where an item's words stand. Statements sort oldest first."""
-
-    rank: str
-    place: int
-    note: str
-    kind: str
-    part: str
-    ticked: bool
-    number: int
-
-
-def still_open(statements: list[Statement], closed_at: str) -> list[tuple[Statement, int]]:
-    """Of the statements with one id, the newest of each sort that is open, with how many notes make it.
-
-    `closed_at` is the rank of the newest handoff that closes the id. Saying it again later reopens it.
-    """
-    finished = [
-        said.rank for said in statements if said.kind == HANDOFF and (said.ticked or said.part == "done")
-    ]
-    sorts = defaultdict(list)
-    for said in statements:
-        is_thread = said.part in THREAD_PARTS
-        ended = max([closed_at, *finished]) if is_thread else closed_at
-        # A fact has no place in history, so any closing is later than it.
-        is_open = not ended if said.kind == FACTS else said.rank > ended
-        if said.part in LASTING_PARTS and is_open and not (is_thread and said.ticked):
-            sorts["thread" if is_thread else said.part].append(said)
-    return [(max(group), len({said.note for said in group})) for group in sorts.values()]
-
-
-# Until the database stores the newer fields, its rows are shorter than an Entry.
-Entry._make = classmethod(lambda cls, row: cls(*row))  # type: ignore[assignment,method-assign]

@@ -113,3 +113,8 @@ def alike_groups(entries: Sequence[Entry]) -> list[list[Entry]]:
                 by_word[word].append((words, group))
         group.append(entry)
     return groups
+
+
+def open_entries(index: Index, kinds: Sequence[str]) -> list[Entry]:
+    """Until compaction calls the index."""
+    return [entry for entry in index.open_entries() if entry.kind in kinds]
