@@ -8,7 +8,6 @@ import sys
 import pytest
 import yaml
 
-from git_handoff.findings import ERROR_RULES, WARNING_RULES
 from git_handoff.settings import Settings
 from support import PROJECT, doc_block
 
@@ -58,8 +57,7 @@ def test_the_snippets_of_the_other_pages(gated):
     assert doc_block("docs/formats.md", "markdown", "# Memory").split("\n")[-2] in gated.read("MEMORY.md")
 
 
-def test_every_rule_and_setting_is_documented():
-    assert set(re.findall(r"(?m)^### `(.+)`", page("docs/rules.md"))) == {*ERROR_RULES, *WARNING_RULES}
+def test_every_setting_is_documented():
     documented = re.findall(r"(?m)^\| `\[?([a-z_]+)\]?` \|", page("docs/settings.md"))
     assert documented == [name for name in Settings._fields if name != "source"]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from git_handoff.errors import HandoffError
-from git_handoff.findings import ERROR_RULES, WARNING_RULES
+from git_handoff.findings import RULES
 from git_handoff.text import UnreadableError, decode
 
 SETTINGS_FILE = ".handoff.toml"
@@ -124,7 +124,7 @@ def _rule_levels(table: object) -> dict[str, str]:
     for rule, level in table.items():
         if rule in Settings._fields:
             raise ValueError(f"{rule} is a setting, not a rule: move it above [rules]")
-        _require_known("rule", rule, (*ERROR_RULES, *WARNING_RULES))
+        _require_known("rule", rule, RULES)
         levels[rule] = _choice(f"rules.{rule}", level, ("error", "warn", "off"))
     if levels.get("secret", "error") != "error":
         raise ValueError("the secret rule cannot be lowered; allow a false alarm with a pragma instead")
