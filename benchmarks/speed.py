@@ -9,6 +9,7 @@ from pathlib import Path
 
 import command_cases
 import hook_cases
+import team_cases
 from repos import seal
 
 GROUPS = {
@@ -18,6 +19,7 @@ GROUPS = {
     "large": hook_cases.large,
     "ranges": hook_cases.ranges,
     "commands": command_cases.commands,
+    "team": team_cases.team,
 }
 
 

@@ -12,12 +12,14 @@ from git_handoff.report import print_refusal, report_failure
 # Where each command lives, as `<name>_command`. A module is imported only when its command is called.
 _MODULES = {
     "agent-hook": "agent_commands",
+    "board": "team_commands",
     "check": "gate_commands",
     "graph": "read_commands",
     "init": "setup_commands",
     "log": "read_commands",
     "mcp": "agent_commands",
     "memory": "memory_commands",
+    "pr": "team_commands",
     "resume": "brief_commands",
     "search": "read_commands",
     "status": "status_command",
