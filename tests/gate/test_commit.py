@@ -183,24 +183,15 @@ def test_one_handoff_covers_work_split_into_three_commits(pushed):
     assert "30 lines" in pushed.commit(code=1).text
 
 
-def test_a_list_covers_no_more_than_it_recorded(gated):
+def test_a_note_serves_for_no_more_than_it_saw(gated):
     gated.work(stage=False)
     gated.note("Began the application module", "--commit")
     gated.work(lines=11)
-    assert "11 lines" in gated.commit(code=1).text
+    assert "41 lines" in gated.commit(code=1).text
 
 
-def test_a_path_listed_without_a_count_covers_one_change(gated):
-    gated.stage("HANDOFF.md", HAND_KEPT + "\n## Working Tree\n\n- `src/app.py` is not committed yet\n")
-    gated.commit()
-    gated.work(lines=500)
-    gated.commit()
-    gated.work()
-    gated.commit(code=1)
-
-
-def test_files_listed_as_changed_are_not_taken_for_uncommitted(gated):
-    gated.stage("HANDOFF.md", HAND_KEPT + "\n## Files Changed\n\n- `src/app.py`\n")
+def test_a_working_tree_list_covers_nothing(gated):
+    gated.stage("HANDOFF.md", HAND_KEPT + "\n## Working Tree\n\n- `src/app.py` (30 lines)\n")
     gated.commit()
     gated.work()
     gated.commit(code=1)
@@ -224,8 +215,9 @@ def test_gate_push_only_warns_at_commit(pushed):
 def test_an_exempt_author_needs_no_handoff(gated):
     gated.work()
     gated.commit("Bump", "--author", "Robot <bot@example.com>", code=1)
-    gated.commit("Bump", "--author", "updater[bot] <bot@example.com>")
-    assert gated.rules("verify") == []
+    gated.commit("Bump", "--author", "copilot-swe-agent[bot] <bot@example.com>", code=1)
+    gated.commit("Bump", "--author", "dependabot[bot] <bot@example.com>")
+    assert "exempt: 30 lines by dependabot[bot]" in gated.handoff("verify").text
 
 
 def test_without_settings_plain_hooks_only_scan_for_secrets(gated):

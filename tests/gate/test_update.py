@@ -41,7 +41,7 @@ def counts(sealed_session, tmp_path_factory):
     [
         ("2027-01-02", "2027-03-09"),
         ("Jan 2, 2027 at 9am", "Friday 5th February 2027 at 10:30 PM UTC"),
-        ("1.4.0 (commit a1b2c3d)", "v2.0.0 (commit deadbeef)"),
+        ("a1b2c3d", "deadbeef"),
         ("feat/retry", "fix/another-branch-name"),
         ("Added jitter to the retry delay", "ADDED **jitter**  to the `retry` delay!"),
         ("Added jitter to the retry delay", "Added jitter to\n  the retry delay"),
@@ -79,11 +79,26 @@ def test_cosmetic(counts, old, new):
             "polling loop\n- Document the new flags\n\n## Next Steps\n\n- [ ] Handle the refund event",
         ),
         ("now backs off", "no longer backs off"),
+        ("1.4.0", "1.5.0"),
+        ("jitter to the retry delay", "the retry delay to jitter"),
     ],
 )
 def test_real(counts, old, new):
     assert old in OLD
     assert counts(OLD.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("Do not use the old cache", "Use the old cache"), ("We are at batch 12", "We are at batch 1")],
+)
+def test_less_text_can_say_something_new(counts, old, new):
+    assert counts(f"## Status\n\n- {new}\n", f"## Status\n\n- {old}\n")
+
+
+def test_a_paragraph_turned_into_bullets_is_cosmetic(counts):
+    old = "## Status\n\nThe parser is done now. The lexer is not yet.\n"
+    assert not counts("## Status\n\n- The parser is done now\n- The lexer is not yet\n", old)
 
 
 def test_a_date_bump_in_a_script_without_spaces(counts):

@@ -80,7 +80,10 @@ def pending_commit(repo: Repo, message: str | None = None) -> Pending:
         message = amended.message if amended else state.drafted_message(repo)
     operation = state.operation(repo)
     if operation == state.REPLAY:
+        # Nobody is stopped in the middle of a pick for what it copies, or for resolving its conflicts.
         message += state.replayed_commit_line(repo)
+        conflicted = state.conflicted_paths(repo)
+        whole = [change for change in whole if change.path not in conflicted or not is_work(project, change)]
     commit = Commit("", parents, state.author(repo), 0, message, whole)
     return Pending(project, snapshot, commit, changes, cache(lambda: find_bases(project)), amended, operation)
 

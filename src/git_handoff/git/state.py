@@ -46,6 +46,12 @@ def replayed_commit_line(repo: Repo) -> str:
     return f"\n(cherry picked from commit {picked})" if picked else ""
 
 
+def conflicted_paths(repo: Repo) -> list[str]:
+    """The files that a pick or revert could not merge, resolved since or not. Git lists them as comments."""
+    listing = _read(repo, "MERGE_MSG").rpartition(" Conflicts:\n")
+    return [line.partition("\t")[2] for line in listing[2].split("\n")] if listing[1] else []
+
+
 def merge_heads(repo: Repo) -> list[str]:
     return _read(repo, "MERGE_HEAD").split()
 
