@@ -14,7 +14,7 @@ from git_handoff.gate.refusal import NEXT_LINE, WRITE_OPTIONS, work_lines
 from git_handoff.gate.status import Status, current_status
 from git_handoff.gate.verdict import LINE
 from git_handoff.git.refs import current_branch
-from git_handoff.install.installed import running_hooks
+from git_handoff.install.installed import advice, running_hooks
 from git_handoff.places import MEMORY_FILE
 from git_handoff.project import Project, open_project
 from git_handoff.report import print_json, say
@@ -118,5 +118,4 @@ def _hook_lines(project: Project) -> Iterator[str]:
     yield from (f"  {stage:<19} {how or 'does not run'}" for stage, how in hooks.items())
     if not project.settings.source:
         yield "This branch has no settings file, so plain hooks only scan for secrets."
-    if not all(hooks.values()):
-        yield "help: handoff init"
+    yield from advice(project.repo)

@@ -166,7 +166,9 @@ def find_need(pending: Pending, working_copy: Sequence[Document] | None = None) 
 def freshness_level(project: Project, rule: str) -> str:
     """Whoever lowered `stale` does not want the same refusal under another name."""
     levels = project.settings.rules
-    return levels.get(rule, levels.get("stale", "error") if rule == "predates-work" else "error")
+    if rule == "predates-work" and rule not in levels:
+        rule = "stale"
+    return levels.get(rule, "error")
 
 
 def _own_note(
@@ -261,18 +263,3 @@ def is_direct_commit(commit: Commit, author: str) -> bool:
 
 def _least_that_tells(project: Project) -> str:
     return LINE if project.settings.note_after else NOTE
-
-
-# OLD NAMES, until their callers have moved
-def staged_tip(repo, *_):  # type: ignore[no-untyped-def]
-    pending = pending_commit(repo)
-    return pending.project, pending.tip
-
-
-pending_tip = staged_tip
-
-
-def judge_commit(pending, retry="", secrets_only=False, known=None, new=judge_commit):  # type: ignore
-    if isinstance(pending, Project):
-        pending, retry = pending_commit(pending.repo), ""
-    return Verdict(content_findings(pending, secrets_only=True)) if secrets_only else new(pending, retry)

@@ -162,19 +162,3 @@ def _own_commits(project: Project, tip: Tip) -> Iterator[Commit]:
 def _has_handoff(project: Project, tree: Snapshot) -> bool:
     places = project.places
     return any(places.role(path) == HANDOFF for path, _ in tree.files(places.may_hold_handoffs))
-
-
-# OLD NAMES, until their callers have moved
-from git_handoff.notes.message_lines import requested_waiver  # noqa: E402
-
-
-def pending_waiver(repo):  # type: ignore[no-untyped-def]
-    from git_handoff.git.state import squash_message
-
-    return requested_waiver() or waiver_in(squash_message(repo))
-
-
-def judge_freshness(project, tip, exact=False, new=judge_freshness):  # type: ignore
-    from git_handoff.gate.commit import find_need, pending_commit
-
-    return find_need(pending_commit(project.repo)) if exact else new(project, tip)

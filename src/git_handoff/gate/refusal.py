@@ -1,5 +1,6 @@
 """A refusal, worded so that a person or an agent can put it right unaided, with only fixes that work."""
 
+import os
 import shlex
 from collections.abc import Mapping, Sequence
 
@@ -36,9 +37,9 @@ def commit_refusal(pending: Pending, need: Need, retry: str) -> list[Finding]:
         if written_next_steps(pending.commit.message):
             lead = 'The Next line names no step. Name one, or "none"'
         fixes.append(f"{lead}: {retry} --trailer {NEXT_LINE}")
-        fixes.append(f"Or write a note, as below, and then: {retry}")
+        fixes.append(f"Or add a note (see help), and then: {retry}")
     elif retry:
-        fixes.append(f"A Next line will not do here. Write a note, as below, and then: {retry}")
+        fixes.append(f"A Next line will not do here. Add a note (see help), and then: {retry}")
     fixes.append(f"To go without a handoff: {_WAIVER} {retry or 'git commit'}")
     # A note that is only staged would be left out of `git commit <paths>`, so it needs a commit of its own.
     write = "handoff write --commit" if commits_named_paths() else "handoff write"
@@ -120,13 +121,16 @@ def _not_staged(pending: Pending, retry: str) -> Finding | None:
     if not update:
         return None
     path = update.document.path
-    add = f"git add {'--force ' if is_ignored(project.repo, path) else ''}-- {shlex.quote(path)}"
+    # A hook runs in the root, and git tells it where the user is.
+    from_user = os.path.relpath(os.path.join(project.repo.root, path), os.environ.get("GIT_PREFIX") or ".")
+    typed = shlex.quote(from_user.replace(os.sep, "/"))
+    add = f"git add {'--force ' if is_ignored(project.repo, path) else ''}-- {typed}"
     if not commits_named_paths():
         return Finding("not-staged", path, 1, "this handoff is written but not staged", add)
-    paths = [change.path for change in pending.changes]
-    named = shlex.join(paths) if len(paths) <= _SHOWN_FILES else "<the same paths>"
-    commit = retry.partition(" -- ")[0] or "git commit"
-    fix = f"{add} && {commit} -- {named} {shlex.quote(path)}"
+    if not retry:
+        paths = [f":/{change.path}" for change in pending.changes]
+        retry = f"git commit {shlex.join(paths) if len(paths) <= _SHOWN_FILES else '<the same paths>'}"
+    fix = f"{add} && {retry} {typed}"
     return Finding("not-staged", path, 1, "this handoff is not among the paths being committed", fix)
 
 
@@ -152,8 +156,3 @@ def _with_cause(project: Project, refusal: Finding, cause: Finding | None) -> li
         return [cause, refusal]
     details = (f"Still {refusal.rule}: {refusal.message}", *refusal.details)
     return [cause._replace(details=details, severity=refusal.severity)]
-
-
-# OLD NAMES, until their callers have moved
-def quoted(*words: str) -> str:
-    return shlex.join(words)

@@ -28,7 +28,8 @@ class Snapshot:
 
     def read(self, path: str) -> bytes | None:
         """A file's content; None when there is no such file."""
-        if not (blob := self.blob(path)):
+        blob = self.blob(path)
+        if not blob:
             return None
         data = self.repo.read(blob, _READ_LIMIT)
         if data is None:

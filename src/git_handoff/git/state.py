@@ -27,7 +27,8 @@ def operation(repo: Repo) -> str:
 
 def replaying(repo: Repo) -> str:
     """The same, but empty for a squash, whose commit is judged like any other."""
-    return "" if (name := operation(repo)) == SQUASH else name
+    name = operation(repo)
+    return "" if name == SQUASH else name
 
 
 def squash_message(repo: Repo) -> str:
