@@ -121,7 +121,8 @@ def test_attributes_are_read_as_git_reads_them(repo):
         ".gitattributes",
         "\ufeff*.min.js linguist-generated=true\r\n/top.c linguist-vendored\nvendor/** linguist-vendored\n"
         "vendor/ours/** -linguist-vendored\nflat/* linguist-generated\nfolder linguist-vendored\n"
-        'a/**/gen[0-9].py text linguist-generated\n"with space.c" linguist-vendored\n# *.c linguist-vendored\n',
+        'a/**/gen[0-9].py text linguist-generated\n"with space.c" linguist-vendored\n'
+        "# *.c linguist-vendored\n",
     )
     repo.stage("web/.gitattributes", "app.min.js linguist-generated=false\nout/* linguist-generated\n")
     repo.commit()

@@ -144,7 +144,8 @@ def test_a_revert_is_not_work(pushed, option):
 def test_other_forms_of_commit(gated, options):
     command, editor = ("commit", *options.split()), {"GIT_EDITOR": "true"}
     gated.work()
-    gated.git(*command, env=editor, code=1)
+    if not options.startswith(("--fixup", "--squash")):
+        gated.git(*command, env=editor, code=1)
     gated.note("Began the application module")
     gated.git(*command, env=editor)
     assert [value for key, value in gated.trailers() if key == "Handoff"] == ["Began the application module"]

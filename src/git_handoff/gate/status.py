@@ -158,19 +158,11 @@ def _uncommitted(project: Project) -> list[FileChange]:
     new = [FileChange(path, path, "", "", "") for path in untracked(repo) if not path.endswith(TEMPORARY)]
     changes = staged(repo)
     for change in (*unstaged(repo), *new):
-        location = os.path.join(repo.root, change.path)
-        if _is_device(location):
-            continue
         if change.lines is None:  # git has no blob to count from, so all its lines count
+            location = os.path.join(repo.root, change.path)
             change = change._replace(lines=_lines_on_disk(location) if is_work(project, change) else 0)
         changes.append(change)
     return changes
-
-
-def _is_device(location: str) -> bool:
-    """An agent's sandbox hides files by mounting /dev/null over them."""
-    is_ordinary = os.path.isfile(location) or os.path.isdir(location) or os.path.islink(location)
-    return not is_ordinary and os.path.exists(location)
 
 
 def _lines_on_disk(location: str) -> int:

@@ -1,5 +1,7 @@
 """Changed, tracked and ignored files."""
 
+import os
+import stat
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
@@ -63,7 +65,23 @@ def surveying_working_copy(repo: Repo) -> AbstractContextManager[None]:
 
 
 def unstaged(repo: Repo) -> list[FileChange]:
-    return diff(repo, *_UNSTAGED)
+    try:
+        changes = diff(repo, *_UNSTAGED)
+    except process.GitError:
+        # Git gives up on a tracked file that has become a device.
+        modified = process.fields(repo.root, "ls-files", "-z", "--modified")
+        devices = [f":(exclude,literal){path}" for path in modified if _is_device(repo, path)]
+        changes = diff(repo, *_UNSTAGED, pathspecs=devices)
+    return [change for change in changes if not _is_device(repo, change.path)]
+
+
+def _is_device(repo: Repo, path: str) -> bool:
+    """An agent's sandbox hides a file by mounting /dev/null over it."""
+    try:
+        mode = os.lstat(os.path.join(repo.root, path)).st_mode
+    except OSError:
+        return False
+    return stat.S_IFMT(mode) not in (stat.S_IFREG, stat.S_IFDIR, stat.S_IFLNK)
 
 
 def staged(repo: Repo, *, count: bool = True, since: str | None = None) -> list[FileChange]:
@@ -170,7 +188,7 @@ def text_lines(data: bytes) -> int | None:
 
 
 def untracked(repo: Repo, pathspecs: Sequence[str] = ()) -> list[str]:
-    return list(process.fields(repo.root, *_UNTRACKED, *pathspecs))
+    return [path for path in process.fields(repo.root, *_UNTRACKED, *pathspecs) if not _is_device(repo, path)]
 
 
 def unstaged_paths(repo: Repo, pathspecs: Sequence[str]) -> list[str]:
