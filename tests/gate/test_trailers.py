@@ -20,7 +20,7 @@ def ready(gated):
 
 
 def keys(repo):
-    return [key for key, _ in repo.trailers()]
+    return [trailer[0] for trailer in repo.trailers()]
 
 
 OURS = ["Handoff", "Handoff-Next", "Handoff-File"]
@@ -54,8 +54,8 @@ def test_an_amend_follows_the_note(ready):
     ready.git("commit", "--amend", "--no-edit")
     assert dict(ready.trailers())["Handoff"] == "Reconnect now backs off"
     ready.git("rm", "-q", path)
-    ready.git("commit", "--amend", "--no-edit")
-    assert ready.trailers() == []
+    ready.git("commit", "--amend", "--no-edit", "--trailer", "Next: add jitter")
+    assert keys(ready) == ["Next"]
 
 
 def test_a_message_that_mentions_amend_is_no_amend(ready):
