@@ -8,6 +8,7 @@ from repos import git, note, source_path
 from timing import Case, heading, race, row
 
 _LOG = "docs/memory/agent-handoffs.md"
+_START = 1_700_000_000
 
 
 def growth(scratch, options):
@@ -35,7 +36,7 @@ def _log(folder, count):
     def versions():
         log = "# Agent Handoffs\n"
         for number, text in enumerate(_notes(count)):
-            date = time.strftime("%Y-%m-%d %H:%M", time.gmtime(3600 * number))
+            date = time.strftime("%Y-%m-%d %H:%M", time.gmtime(_START + 3600 * number))
             log += f"\n## {date} - Handoff\n" + text.partition("\n")[2].replace("\n## ", "\n### ")
             yield _LOG, log
 
@@ -45,7 +46,7 @@ def _log(folder, count):
 
 def _notes(count):
     chance = random.Random(1)
-    return (note(chance, 3600 * number, source_path(0)) for number in range(count))
+    return (note(chance, _START + 3600 * number, source_path(0)) for number in range(count))
 
 
 def _import(folder, files):

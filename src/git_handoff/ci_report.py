@@ -1,17 +1,15 @@
 """A verdict in the formats of GitHub Actions and GitLab. Users' text is masked, and stays text."""
 
-import string
 import zlib
 from collections.abc import Sequence
 
 from git_handoff.findings import Finding, has_errors
+from git_handoff.index.pull_request import as_text
 from git_handoff.report import mask
 from git_handoff.settings import SETTINGS_FILE
 from git_handoff.text import printable, shorten
 
 _MOST_ITEMS = 20
-_MOST_DESCRIPTION_CHARS = 200_000  # GitHub drops a summary over 1 MiB
-_AS_TEXT = {ord(mark): f"\\{mark}" for mark in string.punctuation}
 
 
 def annotations(findings: Sequence[Finding], notices: Sequence[str]) -> list[str]:
@@ -32,7 +30,7 @@ def job_summary(findings: Sequence[Finding], notices: Sequence[str], description
         lines.append(f"- **{finding.rule}**: {place}{_markdown(finding.message)}")
     if len(findings) > _MOST_ITEMS:
         lines.append(f"- The job's log has {len(findings) - _MOST_ITEMS:,} more.")
-    return "\n".join([*lines, "", description[:_MOST_DESCRIPTION_CHARS], ""])
+    return "\n".join([*lines, "", description, ""])
 
 
 def code_quality(findings: Sequence[Finding]) -> list[dict[str, object]]:
@@ -57,7 +55,7 @@ def _message_lines(finding: Finding) -> list[str]:
 
 
 def _markdown(text: str) -> str:
-    return printable(shorten(mask(text), 300)).translate(_AS_TEXT)
+    return as_text(shorten(mask(text), 300))
 
 
 def _data(text: str) -> str:

@@ -117,7 +117,7 @@ def test_the_job_summary_holds_the_handoffs_as_text(pushed, tmp_path):
     summary = tmp_path / "summary.md"
     result = pushed.handoff("verify", "--format", "github", env={"GITHUB_STEP_SUMMARY": str(summary)}, code=1)
     assert "::error file=HANDOFF.md,line=7,title=secret::" in result.stdout
-    assert r"### Stopped the \<script\> injection" in summary.read_text()
+    assert r"- Stopped the \<script\> injection" in summary.read_text()
     assert made_up_key()[4:] not in summary.read_text()
 
 

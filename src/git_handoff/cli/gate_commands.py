@@ -15,6 +15,7 @@ from git_handoff.gate.content import check_files
 from git_handoff.gate.verdict import Verdict, verdict
 from git_handoff.gate.verify import Verification, verify_range
 from git_handoff.git.repo import Repo
+from git_handoff.index.pull_request import description
 from git_handoff.project import open_project
 from git_handoff.report import finding_json, print_findings, print_json, print_notices, say
 from git_handoff.text import counted
@@ -94,7 +95,7 @@ def verify_command(base: str | None, head: str | None, output_format: str) -> No
 
 
 def _write_summary(location: str, verification: Verification) -> None:
-    result = verification.verdict
-    description = ""
+    (findings, notices), project, own = verification
+    told = description(project, own.bases, own.tip) if project and own else ""
     with open(location, "a", encoding="utf-8") as file:
-        file.write(ci_report.job_summary(result.findings, result.notices, description))
+        file.write(ci_report.job_summary(findings, notices, told))
