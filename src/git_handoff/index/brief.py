@@ -12,7 +12,6 @@ Each line has a `Priority`, which decides what goes when there is no room. No it
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from typing import Any, NamedTuple
 
@@ -37,7 +36,8 @@ from git_handoff.index.fitting import (
     item_line,
     joined,
 )
-from git_handoff.index.threads import alike_groups, seems_finished, times_said
+from git_handoff.index.threads import alike_groups, seems_finished, times_said, without_old_wordings
+from git_handoff.notes.headings import letters
 from git_handoff.notes.markup import plain
 from git_handoff.notes.message_lines import NO_NEXT_STEP, next_steps_in
 from git_handoff.notes.model import KINDS, KNOWLEDGE_PARTS, THREAD_PARTS
@@ -66,12 +66,12 @@ _NOUNS = {
     "git": "",
     "skipped": "damaged file",
 }
-_MOST_THREADS, _MOST_CANDIDATES, _MOST_COMMITS_SHOWN, _MOST_OTHERS, _MOST_NAMES = 10, 80, 5, 3, 5
-_MOST_RELEVANT, _FIRST_EARLIER, _LONG_ITEM_CHARS = 4, 3, 500
+_MOST_THREADS, _MOST_CANDIDATES, _MOST_COMMITS_SHOWN, _MOST_OTHERS, _MOST_NAMES = 10, 30, 5, 3, 5
+_MOST_RELEVANT, _FIRST_TURNS, _LONG_ITEM_CHARS, _HEADING_CHARS = 4, 2, 600, 50
 _WHOLE_SHARE = 0.8  # a handoff that needs no more of the characters than this is shown whole
 _LAST_LINES, _LAST_CHARS = 2, 260  # kept free for saying what was left out
 # Warnings cost the most to miss, so their turn comes twice as often as that of most lists.
-_TURNS_APART = {"warnings": 1, "dead_ends": 1, FACTS: 1, "revisit": 6}
+_TURNS_APART = {"warnings": 1, "dead_ends": 1, FACTS: 1, "revisit": 6, "background": 6}
 
 
 class Brief(NamedTuple):
@@ -144,7 +144,9 @@ class _Writer:
         relevant = index.open_matching(about) if about else []
         relevant += index.open_about([path]) if path else []
         relevant += index.open_about(touched) if touched else []
-        self.relevant = {(entry.note, entry.line) for entry in relevant}
+        self.relevant: dict[tuple[str, int], int] = {}  # each one's place, by its note and line
+        for entry in relevant:
+            self.relevant.setdefault((entry.note, entry.line), len(self.relevant))
         # Both lists are in order already, so this puts the most relevant first, and then the newest.
         self.open = list(
             {(entry.note, entry.line): entry for entry in (*relevant, *index.open_entries())}.values()
@@ -177,7 +179,7 @@ class _Writer:
         title = re.sub(r"(?i)^[\W\d]*(session )?hand-?o(ff|ver)\b(\s+-\s+\S+$)?", "", note.title).strip(
             " :,-—"
         )
-        return f"{source}: {shorten(title, 160)}" if len(title.split()) > 2 else f"{source}:"
+        return f"{source}: {shorten(note.title, 160)}" if len(title.split()) > 2 else f"{source}:"
 
     def _commits_since(self) -> None:
         commits = [commit for commit in self.current.since if not commit.is_merge]
@@ -190,7 +192,16 @@ class _Writer:
         self.not_listed["commits"] += len(commits) - len(shown)
         for turn, commit in enumerate(shown):
             point = Point(self._masked(commit.subject))
-            self.page.add(Line(item_line(point), Priority.STATE, turn * 2, "commits", point, (heading,)))
+            self.page.add(
+                Line(
+                    item_line(point),
+                    Priority.STATE if turn < 2 else Priority.EARLIER,
+                    turn,
+                    "commits",
+                    point,
+                    (heading,),
+                )
+            )
 
     def _other_handoffs(self) -> None:
         heading = self.page.add(Line("### Other recent handoffs"))
@@ -227,19 +238,26 @@ class _Writer:
 
     def _steps_of_note(self) -> bool:
         excerpt = self.excerpt
-        beside = iter(self.current.beside)
-        while excerpt and not excerpt.steps and (note := next(beside, None)):
-            excerpt = Excerpt(self.index, note, self.open_ids)
         if not excerpt:
             return False
-        steps, remarks = excerpt.steps, []
+        if not excerpt.names_steps:
+            beside = (Excerpt(self.index, note, self.open_ids) for note in self.current.beside)
+            excerpt = next((other for other in beside if other.names_steps), excerpt)
+        steps, sources = excerpt.steps, []
         if self.current.is_merged:
             steps = [group for group in steps if not is_chore(plain(group[0].text))]
-            remarks.append(f"left by the merged branch {excerpt.note.branch}")
+            sources.append(f"left by the merged branch {excerpt.note.branch}")
         if excerpt is not self.excerpt:
-            remarks.append(f"from {excerpt.note.path}")
-        excerpt.add_steps(self.page, steps, remarks)
-        return bool(steps)
+            sources.append(f"from {excerpt.note.path}")
+        if not excerpt.names_steps:
+            sources.append("no next step is named, and this comes nearest")
+        if not any(group[0].line in excerpt.step_lines for group in steps):
+            return False
+        if sources:
+            sentence = "; ".join(sources)
+            self.page.say(f"{sentence[0].upper()}{sentence[1:]}:")
+        excerpt.add_steps(self.page, steps, sources)
+        return True
 
     def keep_in_mind(self) -> None:
         self.page.start("Keep in mind")
@@ -249,52 +267,60 @@ class _Writer:
             if entry.part in KNOWLEDGE_PARTS:
                 by_list[_list_of(entry)].append(entry)
         # The lists take turns, so that many decisions cannot crowd out the dead ends or the facts.
-        turns = {}
+        lines = {}
         for name, entries in by_list.items():
-            for turn, group in enumerate(self._grouped(entries, _MOST_CANDIDATES // 2)):
-                turns[group[0]] = (turn * _TURNS_APART.get(name, 2) // 2, group)
-        chosen = [turns[entry] for entry in self.open if entry in turns]
-        self._add_earlier(chosen)
+            lines |= self._earlier_lines(entries, _MOST_CANDIDATES, _TURNS_APART.get(name, 2))
+        self._add_in_order(lines)
 
     def open_threads(self) -> None:
         shown = sum(1 for line in self.page.lines if line.key == "threads")
         self.page.start("Open threads")
         threads = [entry for entry in self.open if entry.part in THREAD_PARTS]
-        if self.max_chars and self.excerpt:
-            # What the current handoff seems to have finished is the last to be shown.
-            later = list(self.excerpt.entries.values())
-            threads[:_MOST_CANDIDATES] = sorted(
-                threads[:_MOST_CANDIDATES], key=lambda entry: bool(seems_finished(entry, later))
-            )
-        self._add_earlier(list(enumerate(self._grouped(threads, max(_MOST_THREADS - shown, _FIRST_EARLIER)))))
+        self._add_in_order(self._earlier_lines(threads, max(_MOST_THREADS - shown, _FIRST_TURNS), 1))
 
-    def _grouped(self, entries: list[Entry], most: int) -> list[list[Entry]]:
-        """The first few items, each with the other wordings that it stands for when room is short."""
+    def _earlier_lines(self, entries: list[Entry], most: int, turns_apart: int) -> dict[Entry, Line]:
+        """Lines for the first few items of a list. What repeats another, or seems finished, comes last."""
         if not self.max_chars:
-            return [[entry] for entry in entries]
-        groups = alike_groups(entries[:_MOST_CANDIDATES])[:most]
-        self.not_listed.update(key_of(entry.part) for entry in entries)
-        self.not_listed.subtract(key_of(group[0].part) for group in groups)
-        return groups
+            return {entry: self._earlier_line([entry], Priority.EARLIER, 0) for entry in entries}
+        current = list(self.excerpt.entries.values()) if self.excerpt else []
+        fresh, repeats = [], []
+        for group in alike_groups(without_old_wordings(entries[: 2 * _MOST_CANDIDATES], current)):
+            is_doubtful = group[0].part in THREAD_PARTS and seems_finished(group[0], current)
+            (repeats if is_doubtful else fresh).append(group)
+            repeats += [[entry] for entry in group[1:] if not entry.earlier]
+        lines = {}
+        for place, group in enumerate([*fresh, *repeats][:most]):
+            turn = place * turns_apart
+            priority = self._priority(group[0], turn) if place < len(fresh) else Priority.HISTORY
+            lines[group[0]] = self._earlier_line(group, priority, turn)
+        self.not_listed.update(key_of(entry.part) for entry in entries if entry not in lines)
+        return lines
 
-    def _add_earlier(self, groups: Sequence[tuple[int, list[Entry]]]) -> None:
-        for place, (turn, group) in enumerate(groups):
-            entry = group[0]
-            if (entry.note, entry.line) in self.relevant:
-                priority = Priority.MOST_RELEVANT if place < _MOST_RELEVANT else Priority.FIRST_EARLIER
-            elif len(entry.text) > _LONG_ITEM_CHARS:
-                priority = Priority.FINISHED
-            else:
-                priority = Priority.FIRST_EARLIER if turn < _FIRST_EARLIER else Priority.EARLIER
-            point = Point(entry.as_written, entry.id, entry.path, entry.line, self._remarks(group))
-            label = (
-                shorten(plain(entry.heading), 60)
-                if entry.heading
-                else KINDS[entry.part].replace("-", " ").capitalize()
-            )
-            self.page.add(
-                Line(item_line(point, label=f"{label}: "), priority, turn, key_of(entry.part), point)
-            )
+    def _priority(self, entry: Entry, turn: int) -> Priority:
+        place = self.relevant.get((entry.note, entry.line))
+        if place is not None:
+            return Priority.MOST_RELEVANT if place < _MOST_RELEVANT else Priority.FIRST_EARLIER
+        if len(entry.text) > _LONG_ITEM_CHARS:
+            return Priority.FINISHED
+        return Priority.FIRST_EARLIER if turn < _FIRST_TURNS else Priority.EARLIER
+
+    def _earlier_line(self, group: list[Entry], priority: Priority, turn: int) -> Line:
+        """An item with its author's own heading, or "The ledger" would lose its "Do not touch"."""
+        entry = group[0]
+        heading = plain(entry.heading)
+        if len(heading) > _HEADING_CHARS:
+            heading = shorten(heading.partition(" (")[0], 2 * _HEADING_CHARS)
+        if entry.kind == FACTS and entry.part != "should_know":
+            heading = KINDS[entry.part].replace("-", " ").capitalize()
+        point = Point(entry.as_written, entry.id, entry.path, entry.line, self._remarks(group))
+        return Line(
+            item_line(point, label=heading and f"{heading}: "), priority, turn, key_of(entry.part), point
+        )
+
+    def _add_in_order(self, lines: dict[Entry, Line]) -> None:
+        for entry in self.open:
+            if entry in lines:
+                self.page.add(lines[entry])
 
     def _remarks(self, group: list[Entry]) -> tuple[str, ...]:
         entry = group[0]
@@ -421,7 +447,9 @@ class _Writer:
 def _list_of(entry: Entry) -> str:
     if entry.kind == FACTS:
         return FACTS
-    return "warnings" if is_warning(entry.text) else entry.part
+    if is_warning(entry.text):
+        return "warnings"
+    return "background" if letters(entry.heading) in ("context", "notes", "key findings") else entry.part
 
 
 def _names_in(text: str) -> list[str]:

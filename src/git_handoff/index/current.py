@@ -12,6 +12,7 @@ from git_handoff.git.refs import BRANCHES
 from git_handoff.index.database import Index
 from git_handoff.index.entries import HANDOFF
 from git_handoff.index.store import Note
+from git_handoff.index.why import notes_touching
 from git_handoff.notes.message_lines import is_squash, next_steps_in
 from git_handoff.notes.metadata import date_in
 from git_handoff.text import counted
@@ -43,7 +44,7 @@ def find_current(index: Index, tip: str, ref: str | None = None, path: str = "")
     own_commits = _commits(index, [tip, *excluding(base_ids)]) if bases else []
     own = {commit.id for commit in own_commits}
 
-    recent = (index.notes_touching(path) if path else []) or index.notes(HANDOFF, _RECENT_NOTES)
+    recent = (notes_touching(index, path) if path else []) or index.notes(HANDOFF, _RECENT_NOTES)
     recent = [note for note in recent if not note.earlier]
     if tip == repo.head and state.operation(repo) == state.MERGE:
         # The uncommitted notes of a merge are the other side's.

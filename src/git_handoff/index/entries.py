@@ -22,7 +22,7 @@ from git_handoff.notes.model import (
     grouped,
 )
 from git_handoff.notes.placeholders import is_chore, says_none, says_nothing
-from git_handoff.notes.summary import REPLACED, date_of, introduces, standing_items
+from git_handoff.notes.summary import REPLACED, date_of, introduces, stamp_of, standing_items
 from git_handoff.notes.words import first_release_id, identity, ids_in, item_id, tokens
 from git_handoff.text import shorten
 
@@ -125,7 +125,7 @@ def handoff_entries(handoff: Handoff) -> list[Entry]:
             paths=_paths(text),
             ticked=bool(first.checked) or (first.part == "done" and part != "done"),
             old_id="" if old_id == identifier else old_id,
-            date=date_of(first),
+            date=stamp_of(first)[:10] or date_of(first),
         )
         entries.append(entry)
     return entries

@@ -1,8 +1,9 @@
 """The current handoff in its author's own words, headings and order, each item with its claim to room."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 from git_handoff import places
 from git_handoff.index.database import Index
@@ -29,13 +30,22 @@ from git_handoff.notes.model import (
 )
 from git_handoff.notes.placeholders import is_chore, says_none, says_nothing
 from git_handoff.notes.reader import read_entry
-from git_handoff.notes.summary import REPLACED, introduces, is_update, next_steps, past_lines, standing_items
+from git_handoff.notes.summary import (
+    REPLACED,
+    implied_steps,
+    introduces,
+    is_update,
+    next_steps,
+    past_lines,
+    stamp_of,
+    standing_items,
+)
 from git_handoff.text import printable
 
 _OWN_KEYS = ("summary", "done", "dead_ends", "decisions", "conventions", "should_know", "revisit")
 _PLAIN_STEP_HEADINGS = ("next", "next step", "next steps")
 _FIRST_STEPS, _FIRST_OF_A_LIST, _MOST_PATHS = 3, 3, 5
-_SHORT_CODE_LINES = 4
+_SHORT_CODE_LINES, _LEAD_IN_CHARS = 4, 200
 
 
 def key_of(part: str) -> str:
@@ -61,15 +71,22 @@ class Excerpt:
         self.entries = {entry.line: entry for entry in index.entries(note.key)}
         self.past = past_lines(self.handoff)
 
-        step_lines = {step.line for step in next_steps(self.handoff)}
+        named = next_steps(self.handoff)
+        self.names_steps = bool(named)
+        self.step_lines = step_lines = {step.line for step in named or implied_steps(self.handoff)}
         items = sorted(
             [*standing_items(self.handoff), *filter(_is_worth_showing, self.handoff.items)],
             key=lambda item: item.line,
         )
         groups = grouped(items, lambda first, item: item.line not in step_lines and _is_nested(first, item))
         self.groups = [group for group in groups if self._says_something(group)]
-        self.steps = [group for group in self.groups if group[0].line in step_lines]
-        self.rest = [group for group in self.groups if group[0].line not in step_lines]
+        self.steps: list[list[Item]] = []  # with the lines that lead into them
+        self.rest: list[list[Item]] = []
+        self.following = {group[0].line: after[0] for group, after in pairwise(self.groups)}
+        for group in self.groups:
+            line = group[0].line
+            leads_steps = self._leads_into_list(group) and self.following[line].line in step_lines
+            (self.steps if line in step_lines or leads_steps else self.rest).append(group)
 
     def size(self) -> int:
         """About how many characters it takes to show everything."""
@@ -80,31 +97,59 @@ class Excerpt:
         """Add all but the next steps. Returns the lines of the items that are left to the later sections."""
         # What a long file keeps from earlier sittings competes with the items of earlier handoffs.
         left = set() if is_whole else {line for line in self.past if self._open_id(line)}
-        headings = _Headings(page)
-        turns = Counter[tuple[int, ...]]()
+        headings, turns = _Headings(page), self._turns()
         for group in self.rest:
             item = group[0]
             if item.line in left:
                 continue
             above = headings.above(item, item.under)
-            if _leads_into_list(group):
-                headings.lead_in(item, self._line(group, "more")._replace(above=above))
-                continue
-            priority = Priority.STATE if is_whole else self._priority(item, turns[above])
-            line = self._line(group, key_of(self._part(item)))
-            page.add(line._replace(priority=priority, turn=turns[above], above=above))
-            turns[above] += 1
+            part, turn = self._part(item), turns[item.line]
+            line = self._line(group, key_of(part))._replace(turn=turn, above=above)
+            if self._leads_into_list(group):
+                # It comes with its list, unless the two are one decision or finding.
+                priority = self._priority(item, turn) if self._open_id(item.line) else Priority.NEVER
+                headings.lead_in(
+                    item, line._replace(priority=priority, key=line.key if self._open_id(item.line) else "")
+                )
+            else:
+                page.add(line._replace(priority=Priority.STATE if is_whole else self._priority(item, turn)))
         return left
 
-    def add_steps(self, page: Page, steps: Sequence[list[Item]], remarks: Sequence[str]) -> None:
+    def add_steps(self, page: Page, steps: Sequence[list[Item]], sources: Sequence[str]) -> None:
+        """`sources` are the remarks that say where the steps come from."""
         headings = _Headings(page)
         for turn, group in enumerate(steps):
-            named = [
-                above for above in group[0].under[-1:] if letters(above.heading) not in _PLAIN_STEP_HEADINGS
-            ]
-            line = self._line(group, "next_steps", remarks)
-            priority = Priority.FIRST_STEPS if turn < _FIRST_STEPS else Priority.STATE
-            page.add(line._replace(priority=priority, turn=turn, above=headings.above(group[0], named)))
+            item = group[0]
+            named = [above for above in item.under[-1:] if letters(above.heading) not in _PLAIN_STEP_HEADINGS]
+            line = self._line(group, "next_steps")._replace(turn=turn, above=headings.above(item, named))
+            assert line.point
+            if item.line not in self.step_lines:
+                is_short = len(line.text) <= _LEAD_IN_CHARS
+                line = line._replace(key="", priority=Priority.FIRST_STEPS if is_short else Priority.DETAIL)
+            else:
+                point = line.point._replace(remarks=(*sources, *line.point.remarks))
+                line = line._replace(
+                    point=point, priority=Priority.FIRST_STEPS if turn <= _FIRST_STEPS else Priority.STATE
+                )
+            page.add(line)
+
+    def _turns(self) -> dict[int, int]:
+        """Each item's place in its section, by its line. Items that start with a date go newest first."""
+        by_section = defaultdict(list)
+        for group in self.rest:
+            by_section[group[0].under, bool(stamp_of(group[0]))].append(group[0])
+        return {
+            item.line: turn
+            for items in by_section.values()
+            for turn, item in enumerate(sorted(items, key=stamp_of, reverse=True))
+        }
+
+    def _leads_into_list(self, group: list[Item]) -> bool:
+        """Whether this is a table's head, or a sentence that the list after it completes."""
+        item, following = group[0], self.following.get(group[0].line)
+        if not following or following.kind in (PARAGRAPH, META) or following.under != item.under:
+            return False
+        return (item.kind == META and following.kind == ROW) or (item.kind == PARAGRAPH and introduces(item))
 
     def _part(self, item: Item) -> str:
         """An item's part as the index has it, where a warning counts as a gotcha wherever it stands."""
@@ -118,7 +163,9 @@ class Excerpt:
     def _priority(self, item: Item, turn: int) -> Priority:
         part = self._part(item)
         if item.line in self.past or item.part == REPLACED:
-            return Priority.HISTORY
+            return Priority.NEVER if part == "done" else Priority.HISTORY
+        if stamp_of(item) and turn >= _FIRST_OF_A_LIST:
+            return Priority.EARLIER if part in LASTING_PARTS else Priority.FINISHED
         if part in LASTING_PARTS or (item.kind != CODE and (is_update(item) or is_warning(item.text))):
             return Priority.STATE
         if part == "summary" and turn < _FIRST_OF_A_LIST:
@@ -129,7 +176,7 @@ class Excerpt:
             return Priority.EARLIER if turn < _FIRST_OF_A_LIST else Priority.FINISHED
         return Priority.DETAIL
 
-    def _line(self, group: list[Item], key: str, source: Sequence[str] = ()) -> Line:
+    def _line(self, group: list[Item], key: str) -> Line:
         item = group[0]
         if item.kind == CODE:
             fence = "~~~" if "```" in item.text else "```"
@@ -141,7 +188,7 @@ class Excerpt:
         remarks = path_remarks(self.index, entry) if entry and identifier else []
         if item.part == REPLACED:
             remarks.append("see the update below")
-        point = Point(_words(group), identifier, self.note.path, item.line, (*source, *remarks))
+        point = Point(_words(group), identifier, self.note.path, item.line, tuple(remarks))
         is_labelled = bool(item.under) and item.under[-1].line == item.line
         label = f"**{item.heading}:** " if is_labelled else ""
         text = item_line(point, self._marker(item), label)
@@ -201,7 +248,7 @@ class _Headings:
         return tuple(needed)
 
     def lead_in(self, item: Item, line: Line) -> None:
-        self.lead = item, self.page.add(line._replace(priority=Priority.HISTORY, may_share_line=False))
+        self.lead = item, self.page.add(line._replace(may_share_line=False))
 
 
 def _is_worth_showing(item: Item) -> bool:
@@ -211,12 +258,6 @@ def _is_worth_showing(item: Item) -> bool:
     if "\n" in item.text:
         return item.text.startswith("|")
     return not {DATE, BRANCH, AUTHOR}.issuperset(fields_in(item.text))
-
-
-def _leads_into_list(group: list[Item]) -> bool:
-    item = group[0]
-    is_table_head = item.kind == META and "\n" in item.text
-    return is_table_head or (item.kind == PARAGRAPH and introduces(item))
 
 
 def _is_nested(first: Item, item: Item) -> bool:

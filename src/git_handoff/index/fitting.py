@@ -22,6 +22,7 @@ class Priority(IntEnum):
     EARLIER = auto()
     FINISHED = auto()
     HISTORY = auto()
+    NEVER = auto()  # only counted, or shown because another line needs it
 
 
 class Point(NamedTuple):
@@ -79,7 +80,7 @@ def fit(lines: Sequence[Line], max_lines: int, max_chars: int) -> list[int]:
     """The places of the lines that there is room for, in order."""
     chosen: set[int] = set()
     chars = rows = shared_rows = 0
-    items = [place for place, line in enumerate(lines) if line.point]
+    items = [place for place, line in enumerate(lines) if line.point and line.priority != Priority.NEVER]
     for place in sorted(items, key=lambda place: (lines[place].priority, lines[place].turn, place)):
         line = lines[place]
         added = {*line.above, place} - chosen

@@ -20,6 +20,7 @@ from git_handoff.text import printable, shorten
 _DIGEST_CHARS, _LINE_CHARS, _CLOSING_CHARS = 200, 160, 100
 # Only groups that share one of an item's rarest words are compared with it, which keeps grouping linear.
 _RAREST_WORDS, _GROUPS_PER_WORD = 3, 10
+_REWORDED, _LEAST_WORDS = 0.6, 8  # a rewording has that share of the shorter text's words
 
 
 class Digest(NamedTuple):
@@ -70,6 +71,19 @@ def seems_finished(thread: Entry, later: Iterable[Entry]) -> Entry | None:
     return next(
         (entry for entry in later if entry.part == "done" and is_alike(words, gist(entry.text))), None
     )
+
+
+def without_old_wordings(entries: Iterable[Entry], current: Iterable[Entry]) -> list[Entry]:
+    """The items, less those of overwritten versions that were only reworded since. For display only."""
+    said = [gist(entry.text) for entry in current if entry.part in LASTING_PARTS]
+    kept = []
+    for entry in entries:
+        words = gist(entry.text)
+        shared = (len(words & other) / max(min(len(words), len(other)), _LEAST_WORDS) for other in said)
+        if not (entry.earlier and any(share >= _REWORDED for share in shared)):
+            kept.append(entry)
+            said.append(words)
+    return kept
 
 
 def recurring(index: Index) -> list[Digest]:

@@ -68,7 +68,11 @@ _EXACT = {name: part for part, names in _NAMES.items() for name in phrases(names
 
 # Phrases that settle a longer heading wherever they stand in it. The first row that matches wins.
 _PHRASES = (
-    (OTHER, "definition of done, done when, done criteria, architecture overview, next js, release notes"),
+    (
+        OTHER,
+        """definition of done, done when, done criteria, important files, architecture overview, next js,
+        release notes""",
+    ),
     (
         "dead_ends",
         """dead ends, dead end, tried and, already tried, didnt work, did not work, rejected
@@ -85,11 +89,12 @@ _PHRASES = (
     ),
     (
         "should_know",
-        """should know, context for, known issues, gotchas, gotcha, notes, reminders, findings, learnings,
-        lessons, lesson, pitfalls, caveats, warnings, warning, traps, constraints, invariants, rules, rule,
-        limitations, fragile, concerns, known, pattern, preferences, do not, dont, never, must not,
-        fallstricke, achtung, bekannte, pièges, ne pas, conocidos, conhecidos, armadilhas, известные, важно,
-        нельзя, грабли, 注意, 已知问题, 坑, 不要, 禁止, 教训, 既知, 주의, 금지, 알려진, 함정""",
+        """should know, context for, important, known issues, gotchas, gotcha, notes, reminders, findings,
+        learnings, lessons, lesson, pitfalls, caveats, warnings, warning, traps, constraints, invariants,
+        rules, rule, limitations, fragile, concerns, known, pattern, preferences, do not, dont, never,
+        must not, fallstricke, achtung, bekannte, pièges, ne pas, conocidos, conhecidos, armadilhas,
+        известные, важно, нельзя, грабли, 注意, 已知问题, 坑, 不要, 禁止, 教训, 既知, 주의, 금지, 알려진,
+        함정""",
     ),
     (
         "next_steps",
@@ -118,6 +123,7 @@ _PHRASES = (
         完了, 완료""",
     ),
 )
+_LONGEST_NAME, _LONGEST_WITH_SUFFIX = 9, 6  # words; a longer heading only mentions a part in passing
 _STEMS = ("sackgasse", "entscheidung", "prochaine", "siguiente", "prossim")
 _DONE_VERBS = ("merged", "fixed", "added", "changed", "implemented", "delivered")
 # At either end of a heading, these say that what it names is over: "Resolved blockers", "Next steps (done)".
@@ -146,12 +152,21 @@ def part_of(heading: str) -> str:
     if names[0] in _DONE_VERBS:
         return "done"
     # What stands before a colon or bracket says more than what follows: "Known files (not a blocker)".
-    for words in (f" {names[0]} ", f" {' '.join(names)} "):
+    for words in (names[0], " ".join(names)):
+        if words.count(" ") >= (_LONGEST_NAME if words == names[0] else _LONGEST_WITH_SUFFIX):
+            break
+        padded = f" {words} "
         for phrase, part in _padded_phrases():
-            if phrase in words:
+            if phrase in padded:
                 is_over = names[-1] in _OVER or words.split()[0] in _OVER
                 return "done" if is_over and part in _OPEN_PARTS else part
     return OTHER
+
+
+def outright_part(heading: str) -> str:
+    """The part that a heading is the very name of, also as half of "Left off / next steps"; else OTHER."""
+    halves = heading.partition("(")[0].replace("&", "/").replace(" and ", "/").split("/")
+    return part_of(heading) if any(exact_part(half) != OTHER for half in halves) else OTHER
 
 
 def is_opening(heading: str) -> bool:
@@ -175,6 +190,7 @@ def _padded_phrases() -> list[tuple[str, str]]:
     ]
 
 
+@lru_cache(maxsize=4096)
 def letters(text: str) -> str:
     """The words of a short text in lower case, with one space between them."""
     return " ".join("".join(mark if mark.isalpha() else " " for mark in text.lower()).split())

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
-from git_handoff.notes.headings import exact_part, is_opening, letters, part_of
+from git_handoff.notes.headings import exact_part, is_opening, letters, outright_part, part_of
 from git_handoff.notes.markdown import read_headings, read_items
 from git_handoff.notes.markup import is_marked_done, split_label
 from git_handoff.notes.metadata import BRANCH, DATE, branch_name, date_in, fields_in
@@ -158,7 +158,7 @@ class _Reader:
     """Gives each block of one handoff its part."""
 
     def __init__(self, blocks: list[Item], *, is_entry: bool = False) -> None:
-        self.blocks = blocks
+        self.blocks, self.is_entry = blocks, is_entry
         self.title = blocks[0] if is_entry else _title(blocks)
         self.fields: dict[str, str] = {}
         self.items: list[Item] = []
@@ -186,7 +186,9 @@ class _Reader:
         self.label = self.inline = None
         if block is self.title:
             self.headings = []
-            return
+            # An entry of a log may be all warning, as under "Important: before the next import".
+            if not self.is_entry or _names_an_entry(block.text) or part_of(block.text) != "should_know":
+                return
         while self.headings and self.headings[-1].level >= block.depth:
             self.headings.pop()
         self.headings.append(self._section(block.text, self._part(block.text), block.depth, block))
@@ -199,7 +201,7 @@ class _Reader:
         """A subheading belongs to the part above it, unless it is the very name of another."""
         above = self.headings[-1].part if self.headings else OTHER
         if not self._is_mixed():
-            part = exact_part(heading)
+            part = outright_part(heading)
             return above if part in _MIXED else part
         part = part_of(heading)
         if above == "summary" and len(heading.split()) > 1 and part == OTHER:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from git_handoff.notes.headings import BOOKKEEPING, exact_part, is_opening, letters, part_of, phrases
@@ -30,6 +31,19 @@ REPLACED = "replaced"  # the part of an open item that a later "Update" in its h
 
 # Lower is better. Every other part ranks 2, and so goes by its place in the file.
 _RANKS = {"summary": 0, "done": 1, "next_steps": 3}
+_ORDERS = (
+    "run ",
+    "re-run ",
+    "rerun ",
+    "start ",
+    "finish ",
+    "continue ",
+    "implement ",
+    "fix ",
+    "verify ",
+    "deploy ",
+)
+_UNFINISHED = r"\*\*(?:Not yet|NOT yet|Still to|Still need|TODO|Next\b(?!\.js))"
 _PAST_WORDS = phrases("""previous, previously, prior, earlier, older, past, historical, history, archive,
     archived, original, superseded, verlauf, historique, historial, histórico, история, 历史, 過去, 이전""")
 _UPDATE_WORDS = phrases("""update, updated, addendum, correction, postscript, nachtrag, mise à jour,
@@ -69,6 +83,17 @@ def next_steps(handoff: Handoff) -> list[Item]:
     steps = steps or [item for item in items if item.checked is False and item.part != "deferred"]
     outermost = min((step.depth for step in steps), default=0)
     return [step for step in steps if step.depth == outermost or step.checked is False]
+
+
+def implied_steps(handoff: Handoff) -> list[Item]:
+    """What comes nearest to a step where none is named: an order to the reader, or a bold "Not yet"."""
+    past = past_lines(handoff)
+    found = []
+    for item in standing_items(handoff):
+        is_addressed = "next" in item.heading.lower() and item.text.lower().startswith(_ORDERS)
+        if (is_addressed or re.search(_UNFINISHED, item.text)) and not item.checked and item.line not in past:
+            found.append(item)
+    return found
 
 
 def _is_named(step: Item) -> bool:
@@ -122,8 +147,12 @@ def _after_updates(items: list[Item]) -> list[Item]:
 
 def is_update(item: Item) -> bool:
     """Whether an item stands under "Update", "Update: ..." or the like; "Update the docs" is a task."""
-    names = (letters(re.split(r"[:：(—–0-9]| - ", above.heading, maxsplit=1)[0]) for above in item.under)
-    return not _UPDATE_WORDS.isdisjoint(names)
+    return any(_names_update(above.heading) for above in item.under)
+
+
+@lru_cache(maxsize=1024)
+def _names_update(heading: str) -> bool:
+    return letters(re.split(r"[:：(—–0-9]| - ", heading, maxsplit=1)[0]) in _UPDATE_WORDS
 
 
 def _with_titled_tasks(items: list[Item]) -> list[Item]:
@@ -235,6 +264,13 @@ def _listed_under(handoff: Handoff, lead: Item) -> list[str]:
             if item.depth == depth:
                 listed.append(plain(item.text).rstrip(".:"))
     return listed
+
+
+def stamp_of(item: Item) -> str:
+    """The date that an item starts with, as in `[2027-01-02] ...` or `Note (2027-01-02): ...`; else ""."""
+    opening = item.text[:40]
+    is_stamped = letters(re.split("[0-9]", opening, maxsplit=1)[0]) in ("", "note", "update")
+    return (date_in(opening) or "") if is_stamped else ""
 
 
 def _without_stamp(line: str) -> str:
