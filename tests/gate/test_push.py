@@ -293,3 +293,12 @@ def test_a_key_that_only_a_fork_or_a_topic_branch_has_is_still_refused(forked):
     assert forked.git("push", "fork", "mine", code=1).text.count(": secret: ") == 1
     forked.git("remote", "rename", "fork", "upstream")
     assert forked.git("push", "upstream", "mine", code=1).text.count(": secret: ") == 2
+
+
+def test_a_warning_is_shown_only_by_the_push_that_publishes_its_file(pushed):
+    pushed.git("switch", "-qc", "topic")
+    pushed.stage("HANDOFF.md", PROSE)
+    pushed.commit()
+    assert "no-next-step" in pushed.git("push", "origin", "topic").text
+    pushed.commit("Later", "--allow-empty")
+    assert "no-next-step" not in pushed.git("push", "origin", "topic").text

@@ -77,7 +77,7 @@ def _gitlab() -> Event:
         branch=given("COMMIT_BRANCH"),
         before=_unless_zero(given("COMMIT_BEFORE_SHA")),
         forced=True,  # GitLab does not say, and a full clone lacks that commit for no other reason
-        is_push=given("PIPELINE_SOURCE") in ("push", ""),
+        is_push=given("PIPELINE_SOURCE") in ("push", "") and bool(given("COMMIT_BEFORE_SHA")),
         default_branch=given("DEFAULT_BRANCH"),
     )
 

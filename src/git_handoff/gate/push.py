@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from git_handoff.findings import FRESHNESS_RULES, Finding
 from git_handoff.gate.bases import find_bases, is_base_branch
 from git_handoff.gate.ranges import Range, judge_range, leak_findings
 from git_handoff.gate.verdict import Verdict, verdict
@@ -81,7 +82,9 @@ class _Push:
             switch_to="" if branch == current_branch(repo) else branch,
             is_on_base=is_on_base,
         )
-        return judge_range(project, own, published)
+        findings, notices = judge_range(project, own, published)
+        earlier = Snapshot(repo, before)
+        return Verdict([found for found in findings if not _was_said(found, earlier, snapshot)], notices)
 
     def _upstream(self, bases: Sequence[Ref], is_topic: bool) -> list[str]:
         """The base branches of the project that the remote is a fork of. Nobody can rewrite those.
@@ -92,3 +95,11 @@ class _Push:
         if upstream or self.remote == "upstream" or not is_topic:
             return upstream
         return [base.id for base in bases if base.name.startswith(f"{REMOTES}origin/")]
+
+
+def _was_said(finding: Finding, earlier: Snapshot, tip: Snapshot) -> bool:
+    """A warning about a file that the remote already has was shown when that file was pushed."""
+    if finding.severity == "error" or finding.rule in FRESHNESS_RULES or not finding.path:
+        return False
+    blob = earlier.blob(finding.path)
+    return bool(blob) and blob == tip.blob(finding.path)

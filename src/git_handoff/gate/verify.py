@@ -58,8 +58,8 @@ def verify_range(repo: Repo, base: str | None, head: str | None) -> Verification
     base_names = ", ".join(dict.fromkeys(_short(base.short_name) for base in bases))
     total = len(commit_ids(repo, Range(tip, base_ids, shown).revisions))
     if not total:
-        if base and not head and is_ci_event():
-            return verify_range(repo, None, None)
+        if base and not head and (push := current_event()) and push.before:
+            return verify_range(repo, None, None)  # the forge knows which commits are new
         return Verification(
             _without_a_range(project, tip, event, f"{shown} has no commit beyond {base_names}")
         )
@@ -69,15 +69,13 @@ def verify_range(repo: Repo, base: str | None, head: str | None) -> Verification
         base_ids,
         shown,
         switch_to="" if local == current_branch(repo) else local,
-        is_published=bool(event),
+        is_published=bool(event or base),
         is_on_base=_is_on_base(project, tip, local, event),
         is_merged=is_said_to_be_merged() or bool(event and event.is_merged),
     )
-    # A pull request's first base is its target, and a push's is where the branch stood.
-    deciding = (
-        bases[0].id if event and (event.base or own.is_on_base) and bases else _nearest(repo, tip, bases)
-    )
-    authority = _authority(project, deciding)
+    # A pull request's first base is its target, and that of a push to a base is where the branch stood.
+    is_led_by_first = event and (event.base or own.is_on_base)
+    authority = _authority(project, _nearest(repo, tip, bases[:1] if is_led_by_first else bases))
     scope = f"beyond {base_names}" if bases else "(its whole history, as it has no base)"
     notices = [f"judged {counted(total, 'commit')} on {shown} {scope}", *_settings_notice(project, own)]
     project = _at_the_levels_of(project, authority)
@@ -177,6 +175,8 @@ def _nearest(repo: Repo, tip: str, bases: Sequence[Ref]) -> str:
 
 def _authority(project: Project, base: str) -> Authority | None:
     """A branch cannot loosen its own gate. None when there is no base, or its settings are broken."""
+    if not base:
+        return None
     snapshot = Snapshot(project.repo, base)
     try:
         settings = load_settings(snapshot.read)
@@ -186,7 +186,7 @@ def _authority(project: Project, base: str) -> Authority | None:
         # The branch that adopts the gate is the only one to say where handoffs and bases are.
         own = project.settings
         settings = settings._replace(paths=own.paths, layout=own.layout, base=own.base)
-    return Authority(_with_settings(project, settings), snapshot) if base else None
+    return Authority(_with_settings(project, settings), snapshot)
 
 
 def _at_the_levels_of(project: Project, authority: Authority | None) -> Project:
