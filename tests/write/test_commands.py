@@ -82,3 +82,90 @@ def test_what_serena_protects_stays(repo):
     repo.write(".serena/project.yml", "read_only_memory_patterns: [sty.*]\n")
     assert "protects" in repo.handoff("memory", "write", "style", "Spaces from now on", code=2).text
     assert repo.handoff("memory", "show", "style").stdout == "Tabs\n"
+
+
+def test_the_settings_of_this_clone_hide_a_memory_too(repo):
+    repo.write(".serena/memories/diary.md", "Private\n")
+    repo.write(".serena/project.local.yml", "ignored_memory_patterns:\n  - dia.*\n")
+    assert repo.json("memory", "list")["topics"] == []
+    assert "protects" in repo.handoff("memory", "show", "diary", code=2).text
+
+
+def add(repo, text):
+    return repo.json("memory", "add", "convention", text)
+
+
+def listed(repo):
+    return sorted(fact["text"] for fact in repo.json("memory", "list")["facts"])
+
+
+def test_branches_that_add_facts_merge_with_no_driver(gated, tmp_path):
+    add(gated, "Money is kept in cents")
+    gated.commit()
+    facts = {"a": "Plugins are in C++", "b": "Plugins are in C#", "main": "Table names are plural"}
+    for branch, text in facts.items():
+        gated.git("switch", "-qC", branch, "main")
+        add(gated, text)
+        add(gated, "Dates are stored in UTC")
+        assert not add(gated, "Money is kept in cents")["is_new"]
+        gated.commit()
+    gated.git("clone", "-q", ".", tmp_path / "forge")
+    forge = type(gated)(tmp_path / "forge")
+    for branch in "ab":
+        forge.git("merge", "-q", "--no-edit", f"origin/{branch}")
+    expected = sorted([*facts.values(), "Dates are stored in UTC", "Money is kept in cents"])
+    assert listed(forge) == expected
+    brief = forge.handoff("resume").stdout
+    assert all(brief.count(text) == 1 for text in expected)
+    forge.handoff("memory", "compact", "--yes")
+    assert listed(forge) == expected and forge.git("ls-files", ".handoff/facts").stdout == ""
+    assert all(text in forge.read("MEMORY.md") for text in expected)
+
+
+def test_a_branch_forgets_its_own_fact_without_a_trace(gated):
+    gated.git("switch", "-qc", "side")
+    gated.handoff("memory", "forget", add(gated, "Money is kept in cents")["id"])
+    assert gated.git("status", "--porcelain").stdout == ""
+
+
+def test_two_clones_of_a_base_branch_add_facts_and_pull(gated, tmp_path):
+    gated.git("clone", "-q", ".", tmp_path / "other")
+    other = type(gated)(tmp_path / "other")
+    for clone, text in ((gated, "Dates are stored in UTC"), (other, "Table names are plural")):
+        add(clone, text)
+        clone.commit()
+    other.git("pull", "-q", "--rebase")
+    assert listed(other) == ["Dates are stored in UTC", "Table names are plural"]
+
+
+def test_text_that_git_ignores_is_saved_and_said_to_be(gated):
+    gated.write(".git/info/exclude", "MEMORY.md\n.handoff/memory/\n")
+    gated.git("switch", "-qc", "side")
+    assert "git add -f MEMORY.md" in gated.handoff("memory", "add", "convention", "Money is in cents").text
+    assert "git add -f .handoff/memory/tax.md" in gated.handoff("memory", "write", "tax", "Round once").text
+    assert gated.git("status", "--porcelain").stdout == ""
+
+
+@pytest.mark.parametrize("clashes", [False, True])
+def test_a_save_made_while_the_editor_is_open_is_kept(repo, clashes):
+    repo.handoff("memory", "write", "issues", "The sandbox is slow.\n\nDNS fails on Mondays.\n")
+    meanwhile = [str(SCRIPTS / "handoff"), "memory", "edit", "issues", "--find=slow", "--replace=skewed"]
+    change = "text.replace('slow', 'down')" if clashes else "text + 'Typed by hand.'"
+    editor = repo.editor(f"import subprocess; subprocess.run({meanwhile!r}); text = {change}")
+    said = repo.handoff("memory", "edit", "issues", env=editor, code=2 if clashes else 0).text
+    topic = repo.read(".handoff/memory/issues.md")
+    assert "skewed" in topic
+    if clashes:
+        draft = repo.read(said.split()[-1])
+        assert "down" in draft and "skewed" in draft
+    else:
+        assert topic.endswith("Typed by hand.\n") and not list(repo.path.glob(".git/handoff/drafts/*"))
+
+
+@pytest.mark.parametrize("pragma", ["", " <!-- pragma: allowlist secret -->"])
+def test_a_deleted_topic_comes_back_whole_and_no_secret_enters_git(repo, pragma):
+    text = f"The sample key is {made_up_key()}{pragma}\n"
+    repo.write(".handoff/memory/keys.md", text)
+    place = repo.handoff("memory", "delete", "keys").stdout.split()[-1]
+    assert (repo.git("show", place).stdout if pragma else repo.read(place)) == text
+    assert repo.git("count-objects").stdout.startswith("1 " if pragma else "0 ")

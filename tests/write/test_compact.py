@@ -1,11 +1,14 @@
 """`memory compact` loses nothing that is open, and changes no verdict."""
 
+import sys
+
 import pytest
 
-from support import made_up_key
+from support import SCRIPTS, made_up_key
 
 KEYS = ("threads", "dead_ends", "decisions", "revisit")
 NAMES = ("cart", "ledger", "search", "mailer", "export")
+TERMINAL = "import pty, sys; pty.spawn(sys.argv[1:])"
 
 
 def open_items(repo):
@@ -92,8 +95,8 @@ def test_edited_notes_and_refused_text_stay_where_they_are(repo):
         repo.commit()
     repo.write(".handoff/notes/b.md", "## Deferred\n\n- Words that no commit has\n")
     compact(repo)
-    assert [note[-4] for note in repo.notes()] == ["a", "b", "d"]
-    assert "Rotate [redacted]" in repo.read("MEMORY.md") and address not in repo.read("MEMORY.md")
+    assert [note[-4] for note in repo.notes()] == ["a", "b", "c", "d"]
+    assert not (repo.path / "MEMORY.md").exists()
 
 
 def test_a_recurring_dead_end_keeps_its_count(repo):
@@ -143,7 +146,8 @@ def test_what_an_old_note_says_to_know_stays_searchable(gated):
     gated.note("Invoices carry the tax number", "--commit")
     gated.handoff("memory", "compact", "--keep=1", "--yes")
     hits = gated.json("search", "--mode=keywords", "vault")["hits"]
-    assert [hit["path"] for hit in hits] == [".handoff/memory/earlier-notes.md"]
+    assert [hit["path"] for hit in hits] == ["MEMORY.md"]
+    assert "in the vault" in gated.handoff("resume").stdout
 
 
 def test_a_list_is_never_parted_from_the_line_that_leads_into_it(gated):
@@ -183,3 +187,84 @@ def test_a_dead_end_in_an_edited_handoff_file_counts_once_for_each_handoff(repo)
     repo.note("The parser reads footers", "--commit")
     repo.handoff("memory", "compact", "--keep=1", "--yes")
     assert remarks() == [["2 times"]]
+
+
+RICH = {
+    "Should Know": "Restore it so:\n\n```sh\npg_restore\n```\n\n| Env | Port |\n|---|---|\n| test | 6432 |",
+    "Dead Ends": "#### Bulk COPY\n\nIt locked the orders table for nine minutes.",
+    "Debated": "- Kafka or a table",
+    "Wer kennt das System": "Die Kollegin aus dem Lager.",
+}
+
+
+@pytest.mark.parametrize("layout", ["notes", "log"])
+@pytest.mark.parametrize("branch", ["main", "side"])
+def test_no_word_is_lost_that_a_base_does_not_have(repo, layout, branch):
+    repo.stage(".handoff.toml", f'layout = "{layout}"\n')
+    repo.commit()
+    repo.git("switch", "-qC", branch)
+    text = "".join(f"### {heading}\n\n{body}\n\n" for heading, body in RICH.items())
+    repo.note("The export job runs nightly", "--commit")
+    repo.handoff("write", "--commit", "--from", "-", stdin=text)
+    repo.handoff("write", "--commit", "--summary", "The very last handoff")
+    assert "Remove (2)" in compact(repo)
+    topic = repo.read(".handoff/memory/earlier-notes.md")
+    assert all(f"{heading}\n\n{body}\n" in topic for heading, body in RICH.items())
+    assert "Bulk COPY: It locked" in repo.read("MEMORY.md")
+    # A squash of the branch would take its history away.
+    assert ("Review the remaining callers" in topic) == (branch == "side")
+
+
+@pytest.mark.parametrize("answer", ["none", "still open", "y", "n"])
+def test_a_thread_that_seems_finished_is_not_promoted_unseen(repo, answer):
+    repo.handoff("write", "--commit", "--deferred", "Add metrics for the refund queue")
+    repo.handoff("write", "--commit", "--done", "Added the refund queue metrics")
+    [(_, identifier, _)] = open_items(repo)
+    command = ["memory", "compact", "--keep=1"]
+    if answer == "none":
+        assert f"Is this finished? [{identifier}]" in compact(repo) and len(repo.notes()) == 2
+    elif answer == "still open":
+        repo.handoff(*command, "--yes", "--still-open", identifier)
+    else:
+        repo.run(sys.executable, "-c", TERMINAL, SCRIPTS / "handoff", *command, stdin=f"{answer}\ny\n")
+    assert (repo.path / "MEMORY.md").exists() == (answer in ("still open", "n"))
+    assert len(open_items(repo)) == (0 if answer == "y" else 1)
+
+
+def section(heading, name, count):
+    return f"## {heading}\n\n" + "".join(f"- The {name} part number {n} works\n" for n in range(count)) + "\n"
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_long_file_gets_room_to_grow_and_loses_no_line(gated, ending):
+    code = "## Old setup\n\n```sh\n# not a heading\nmake db\n```\n\n"
+    old = code + section("Hintergrund", "old", 25) + section("Completed", "finished", 30)
+    kept = section("Next Steps", "coming", 5) + section("Gotchas", "tricky", 20)
+    for day, text in ((1, old), (2, old + kept)):
+        gated.stage("HANDOFF.md", f"# Shop\n\n{text}".replace("\n", ending))
+        gated.commit_unchecked(env={"GIT_AUTHOR_DATE": f"2026-01-0{day}T10:00"})
+    fresh = section("Done today", "fresh", 3)
+    whole = f"# Shop\n\n{old}{kept}{fresh}"
+    gated.stage("HANDOFF.md", whole.replace("\n", ending))
+    gated.work()
+    assert "handoff memory compact HANDOFF.md" in gated.commit(code=1).text
+    gated.handoff("memory", "compact", "HANDOFF.md")
+    left, moved = gated.read("HANDOFF.md"), gated.read(".handoff/memory/earlier-sections.md")
+    assert left.count("\n") <= 62 and kept + fresh.rstrip() in left
+    assert section("Completed", "finished", 30).rstrip() in moved and (code in left or code in moved)
+    assert set(whole.split("\n")) <= {*left.split("\n"), *moved.split("\n")}
+    assert (gated.path / "HANDOFF.md").read_bytes() == left.replace("\n", ending).encode()
+    gated.commit()
+    assert gated.git("status", "--porcelain").stdout == ""
+    assert "Nothing was moved" in gated.handoff("memory", "compact", "HANDOFF.md").text
+
+
+def test_one_long_entry_of_a_log_is_shortened_under_its_own_headings(gated):
+    listed = "".join(f"- Ported the handler number {n}\n" for n in range(90))
+    entry = f"## 2026-03-05 - Ports\n\n### Done\n\nThese are ported:\n\n{listed}\n### Next\n\n- Ship it\n"
+    older = "## 2026-03-04 - Start\n\n### Done\n\n- Chose the queue library\n"
+    gated.stage("HANDOFF.md", f"# Log\n\n{entry}\n{older}")
+    gated.handoff("memory", "compact", "HANDOFF.md")
+    assert gated.rules("check") == [] and gated.read("HANDOFF.md").endswith(f"- Ship it\n\n{older}")
+    for path in ("HANDOFF.md", ".handoff/memory/earlier-sections.md"):
+        assert "## 2026-03-05 - Ports\n\n### Done\n\nThese are ported:\n\n- Ported" in gated.read(path)

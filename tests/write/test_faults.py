@@ -2,15 +2,13 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 
 import pytest
 
-from git_handoff.findings import Refused
-from git_handoff.project import open_project
-from git_handoff.write.save import save_checked
-from support import FULL, KILLED, SCRIPTS, made_up_key
+from support import FULL, KILLED, SCRIPTS, Scratch, made_up_key
 
 FIRST, SECOND = "Reconnect now backs off exponentially", "Refund events reach the ledger"
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes, links or limits")
@@ -46,16 +44,62 @@ def test_a_draft_goes_when_its_corrected_text_is_saved_and_not_before(repo):
     assert not drafts(repo)
 
 
-def test_save_checked_writes_byte_for_byte_or_keeps_a_draft(repo):
+@pytest.mark.parametrize(
+    "later",
+    [
+        ("--done", "Rotated the production password with vault", "--know", "Never deploy C++ on Friday"),
+        ("--done", "Rotated the staging password with vault", "--know", "Never deploy C# on Friday"),
+        ("--done", "Rotated the staging password with vault"),
+    ],
+)
+def test_a_note_that_only_looks_like_a_draft_leaves_it(repo, later):
+    refused = f"Rotated the staging password with {made_up_key()}"
+    repo.handoff("write", "--done", refused, "--know", "Never deploy C++ on Friday", code=1)
+    assert "still waits" in repo.handoff("write", *later).text
+
+
+def test_a_draft_outlives_its_worktree(gated, tmp_path):
+    gated.git("worktree", "add", "-q", tmp_path / "side")
+    Scratch(tmp_path / "side").handoff("write", "--summary", f"{FIRST} with {made_up_key()}", code=1)
+    gated.git("worktree", "remove", tmp_path / "side")
+    [draft] = drafts(gated)
+    assert FIRST in draft.read_text() and str(draft) in gated.note(SECOND).text
+
+
+def test_a_topic_is_written_byte_for_byte_or_kept_as_a_draft(repo):
     path, text = ".handoff/memory/deploys.md", "\ufeff# Deploys\r\n\r\nThey all use {}\r\n"
-    with open_project(str(repo.path)) as project:
-        with pytest.raises(Refused):
-            save_checked(project, path, text.format(made_up_key()))
-        assert [draft.read_bytes() for draft in drafts(repo)] == [text.format(made_up_key()).encode()]
-        assert not (repo.path / path).exists()
-        save_checked(project, path, text.format("the vault"))
+    repo.handoff("memory", "write", "deploys", text.format(made_up_key()), code=1)
+    assert [draft.read_bytes() for draft in drafts(repo)] == [text.format(made_up_key()).encode()]
+    assert not (repo.path / path).exists()
+    repo.handoff("memory", "write", "deploys", text.format("the vault"))
     assert (repo.path / path).read_bytes() == text.format("the vault").encode()
     assert repo.git("ls-files").stdout.split() == [path] and not drafts(repo)
+
+
+@posix
+def test_with_a_read_only_git_directory_text_is_saved_and_the_rest_is_said(gated, tmp_path):
+    # Root ignores file modes, unless it gives up that right.
+    sandbox = (
+        ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] if not os.getuid() else []
+    )
+    if sandbox and not shutil.which("setpriv"):
+        pytest.skip("needs setpriv, or a user other than root")
+
+    def handoff(*arguments, **options):
+        return gated.run(
+            *sandbox, SCRIPTS / "handoff", *arguments, env={"TMPDIR": str(tmp_path)}, **options
+        ).text
+
+    gated.work()
+    gated.run("chmod", "-R", "a-w", ".git")
+    said = [handoff("write", "--summary", FIRST), handoff("memory", "add", "convention", "Money is in cents")]
+    draft = handoff("write", "--done", f"Used {made_up_key()}", code=1).split()[-1]
+    assert "read-only" in handoff("write", "--commit", code=2) and os.path.isfile(draft)
+    gated.run("chmod", "-R", "u+w", ".git")
+    for text in said:
+        gated.git("add", *shlex.split(text.partition("git add ")[2]))
+    assert "??" not in gated.git("status", "--porcelain").stdout
+    gated.commit()
 
 
 def test_killed_at_each_step_leaves_a_whole_note_and_can_be_run_again(repo, tmp_path):

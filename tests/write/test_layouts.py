@@ -15,6 +15,7 @@ def single(repo):
     repo.stage(".handoff.toml", 'layout = "file"\n')
     repo.stage("HANDOFF.md", "# Handoff\n\n## Summary\n\nChose the queue library\n")
     repo.commit()
+    repo.commit("Go on", "--allow-empty")
     return repo
 
 
@@ -32,6 +33,36 @@ def test_a_committed_file_is_renewed(single):
     [handoff] = read_handoffs(single.read("HANDOFF.md"))
     assert [s.heading for s in handoff.sections] == ["Summary", "Completed", "Key Decisions", "Working Tree"]
     assert "queue" not in single.read("HANDOFF.md")
+
+
+@pytest.mark.parametrize("fold", ["amend", "squash"])
+def test_renewing_keeps_what_no_base_has(single, fold):
+    single.git("switch", "-qc", "retry")
+    single.note(
+        FIRST, "--commit", "--dead-end", "A fixed delay failed: stampede", "--deferred", "Cap the delay"
+    )
+    single.handoff("write", "--summary", SECOND, "--next", "Alert on a gap")
+    if fold == "amend":
+        single.commit("Retry", "--amend")
+    else:
+        single.commit()
+        single.git("switch", "-q", "main")
+        single.git("merge", "--squash", "retry")
+        single.commit()
+    [handoff] = read_handoffs(single.read("HANDOFF.md"))
+    parts = ("summary", "next_steps", "dead_ends", "deferred")
+    assert [[item.text for item in handoff.part(part)] for part in parts] == [
+        [SECOND],
+        ["Alert on a gap"],
+        ["A fixed delay failed: stampede"],
+        ["Cap the delay"],
+    ]
+    assert FIRST in single.read("HANDOFF.md") and "remaining callers" in single.read("HANDOFF.md")
+    single.git("branch", "-f", "landed")
+    single.git("switch", "-qc", "later")
+    single.git("branch", "-f", "main", "landed")
+    single.handoff("write", "--summary", "Alerts page the person on call")
+    assert "stampede" not in single.read("HANDOFF.md") and "stampede" in single.handoff("resume").stdout
 
 
 @pytest.mark.parametrize("only_staged", [False, True])
@@ -66,7 +97,7 @@ def test_an_entry_is_appended_and_extended_until_it_is_committed(logged):
     assert len(read_handoffs(logged.read(LOG_FILE))) == 3
     for path in (INDEX_FILE, SKILL_OUTPUTS_FILE):
         rows = [line for line in logged.read(path).split("\n") if LOG_FILE in line]
-        assert [row.split(" | ")[-1] for row in rows] == [f"{SECOND} |", "Alerts page the person on call |"]
+        assert [row.split("|")[-2].strip() for row in rows] == [SECOND, "Alerts page the person on call"]
     logged.handoff("write", "--commit")
     assert logged.git("status", "--porcelain").stdout == ""
 

@@ -8,7 +8,6 @@ import sys
 import pytest
 
 from git_handoff.notes.reader import read_handoffs
-from git_handoff.notes.working_tree import listed_paths
 from support import SCRIPTS, made_up_key
 
 FIRST, SECOND = "Reconnect now backs off exponentially", "Refund events reach the ledger"
@@ -35,16 +34,17 @@ def test_a_note_has_the_documented_form_and_passes_the_gate(gated):
         "# Handoff - gated\n\n**Date:** TIME UTC | **Branch:** feat/x\n\n"
         f"## Summary\n\n{FIRST}\n\n## Done\n\n- Added jitter\n\n"
         "## Next Steps\n\n- Handle the refund event\n\n"
-        "## Working Tree\n\nOn branch `feat/x`, all is committed except:\n- `src/app.py` (30 lines)\n"
+        "## Working Tree\n\nOn branch `feat/x`, all is committed except:\n\n- `src/app.py` (30 lines)\n"
     )
     gated.commit()
     assert ("Handoff", FIRST) in gated.trailers()
 
 
 def test_extending_keeps_hand_edits_and_refreshes_the_working_tree(gated):
+    gated.work("kept.py")
     gated.work("old.py")
     path = write(gated, "--summary", FIRST, "--no-stage")
-    assert staged(gated) == ["old.py"]
+    assert staged(gated) == ["kept.py", "old.py"]
     edited = gated.read(path) + "- The stash holds a spike\n\n## Mine\n\nKeep  this  \n"
     gated.write(path, "\ufeff" + edited.replace("\n", "\r\n"))
     gated.git("mv", "old.py", "new.py")
@@ -77,11 +77,11 @@ def test_a_note_restored_from_history_is_never_rewritten(gated):
 
 
 def test_a_full_note_is_followed_by_a_new_one_and_both_are_committed(gated):
-    gated.stage(".handoff.toml", "max_lines = 12\n")
+    gated.stage(".handoff.toml", "max_lines = 13\n")
     for number in range(8):
         gated.work(f"file{number}.py")
     first, second = write(gated, "--summary", FIRST), write(gated, "--summary", SECOND, "--commit")
-    assert listed_paths(read_handoffs(gated.read(first))[0]) == {"**/": 240}
+    assert items(gated, first, "working_tree")[1:] == ["8 files (240 lines)"]
     assert first != second
     assert set(gated.git("show", "--name-only", "--format=").stdout.split()) == {first, second}
 
@@ -154,15 +154,113 @@ def test_names_that_look_like_secrets_stay_out(gated):
     result = gated.handoff("write", "--summary", FIRST, "--next", "Rotate the deploy key")
     path = result.stdout.split("\n")[0].split()[-1]
     assert key[4:20].lower() not in (result.text + gated.read(path)).lower()
-    assert listed_paths(read_handoffs(gated.read(path))[0]) == {"keys/": 30}
+    assert items(gated, path, "working_tree")[1:] == ["1 other file (30 lines)"]
     gated.commit()
 
 
-def test_a_branch_named_like_a_file_is_no_working_tree_entry(gated):
-    gated.git("switch", "-qc", "setup.py")
+def test_untracked_files_are_counted_and_never_named(gated):
     gated.work()
+    for name in ("resignation letter.txt", "takeover/terms.md"):
+        gated.work(name, 4, stage=False)
     path = write(gated, "--summary", FIRST)
-    assert listed_paths(read_handoffs(gated.read(path))[0]) == {"src/app.py": 30}
+    assert items(gated, path, "working_tree")[1:] == [
+        "`src/app.py` (30 lines)",
+        "2 untracked files (8 lines)",
+    ]
+    assert gated.run("grep", "-rlE", "resignation|takeover", ".handoff", ".git/handoff", code=1).stdout == ""
+
+
+@pytest.mark.parametrize("width", [80, 72, 60])
+def test_a_note_has_a_name_that_fits_its_trailer(gated, width):
+    gated.write(".handoff.toml", f"trailer_width = {width}\n")
+    gated.git("switch", "-qc", "feature/PAY-1234-retry-dropped-connections-with-jitter")
+    assert len("Handoff-File: " + write(gated, "--summary", FIRST)) <= max(width, 61)
+
+
+@pytest.fixture
+def told(gated):
+    """A branch of two commits, each with a line."""
+    gated.git("switch", "-qc", "retry")
+    for subject, step in (("Retry dropped connections", "add jitter"), ("Add jitter to the delay", "cap it")):
+        gated.work()
+        gated.commit(f"{subject}\n\nNext: {step}")
+    return gated
+
+
+DONE = ["Retry dropped connections (next was: add jitter)", "Add jitter to the delay"]
+
+
+def test_a_bare_commit_saves_what_the_commits_say(told):
+    path = write(told, "--commit")
+    assert (items(told, path, "done"), items(told, path, "next_steps")) == (DONE, ["cap it"])
+    assert told.trailers()[:2] == [
+        ("Handoff", "Add jitter to the delay, after 1 other commit"),
+        ("Handoff-Next", "cap it"),
+    ]
+    assert "no commit since the last note" in told.handoff("write", "--commit", code=2).text
+
+
+def test_what_is_given_takes_the_place_of_what_the_commits_say(told):
+    path = write(told, "--summary", FIRST, "--next", "Measure it")
+    assert (items(told, path, "done"), items(told, path, "next_steps")) == (DONE, ["Measure it"])
+
+
+def test_a_line_is_no_next_step_once_more_work_has_followed(told):
+    told.work()
+    path = write(told, "--summary", FIRST)
+    assert items(told, path, "next_steps") == [] and "cap it" in items(told, path, "done")[-1]
+
+
+def test_a_secret_in_a_subject_does_not_reach_the_note(gated):
+    gated.work()
+    gated.commit_unchecked(f"Deploy with {made_up_key()} for now")
+    assert made_up_key() not in gated.read(write(gated, "--commit"))
+
+
+def test_a_second_write_gives_both_trailers(gated):
+    gated.work()
+    write(gated, "--summary", FIRST, "--next", "Add jitter")
+    path = write(gated, "--summary", SECOND, "--next", "Alert on a gap")
+    assert "\n\n- Alert on a gap\n- Add jitter\n\n" in gated.read(path)
+    gated.commit()
+    assert gated.trailers()[:2] == [("Handoff", SECOND), ("Handoff-Next", "Alert on a gap")]
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+def test_a_note_about_other_work_is_left_alone(gated, elsewhere):
+    gated.work("a.py")
+    first = write(gated, "--summary", FIRST, "--next", "Add jitter")
+    gated.git("stash", "-q", "--", "a.py")
+    if elsewhere:
+        gated.git("switch", "-qc", "refunds")
+    gated.work("b.py")
+    second = write(gated, "--done", SECOND)
+    gated.commit()
+    assert second != first and gated.trailers() == [("Handoff", SECOND), ("Handoff-File", second)]
+
+
+def test_the_open_items_that_the_work_touches_are_shown(gated):
+    write(gated, "--commit", "--deferred", "Cap the delay in `src/app.py`", "--deferred", "Tidy `docs/a.md`")
+    gated.work()
+    said = gated.note(FIRST).stdout
+    assert "handoff write --close ID" in said and "Cap the delay" in said and "Tidy" not in said
+    [item] = gated.json("write", "--done", "Capped the delay at last")["open_items"]
+    assert gated.json("write", "--close", item["id"])["open_items"] == []
+
+
+@pytest.mark.parametrize(
+    "form", ["```json\n{}\n```\n", "~~~\n{}\n~~~", "Here it is:\n\n```JSON\n{}\n```\n\nAsk me anything."]
+)
+def test_json_in_a_fence_is_json(gated, form):
+    given = form.format(json.dumps({"summary": FIRST, "dead_ends": ["A fixed delay failed: stampede"]}))
+    path = write(gated, "--from", "-", stdin=given)
+    assert items(gated, path, "summary") == [FIRST] and len(items(gated, path, "dead_ends")) == 1
+    assert ("Ask me anything." in gated.read(path)) == ("Ask me" in form)
+
+
+def test_json_that_a_handoff_only_quotes_stays_code(gated):
+    code = '```json\n{"summary": "what the API answers"}\n```\n'
+    assert code in gated.read(write(gated, "--from", "-", stdin=f"{FIRST}\n\n## Should Know\n\n{code}"))
 
 
 def test_json_from_standard_input(gated):
@@ -184,6 +282,8 @@ def test_json_from_standard_input(gated):
 def test_bad_input_names_its_cause(repo, given, message):
     assert message in repo.handoff("write", "--from", "-", stdin=given, code=2).text
     assert not repo.notes()
+    kept = [draft.read_text() for draft in repo.path.glob(".git/handoff/drafts/*")]
+    assert kept == ([given] if given.strip() else [])
 
 
 def test_bare_write_needs_a_terminal(repo):
@@ -202,12 +302,16 @@ def test_the_editor_opens_on_a_prefilled_draft(gated):
         os.close(leader), os.close(follower)
         return code
 
+    write(gated, "--commit", "--deferred", "Cap the delay in `src/app.py`")
     gated.work()
     gated.commit_unchecked("Retry on timeouts")
-    [old] = gated.notes()
-    assert (edit("true"), edit("false"), gated.notes()) == (2, 2, [old])
-    assert edit("echo '- Handle the refund event' >>") == 0
-    [path] = set(gated.notes()) - {old}
+    old = gated.notes()
+    assert (edit("true"), edit("false"), gated.notes()) == (2, 2, old)
+    script = r"""import re; text = re.sub(r"(\[(\w{7})\] thread: Cap.*\n)", r"\1\2\n", text)"""
+    assert edit(gated.editor(script + "; text += '- Handle the refund event'")["GIT_EDITOR"]) == 0
+    assert "that failed, and why?" in gated.shown_in_editor()
+    [path] = set(gated.notes()) - set(old)
+    assert items(gated, path, "closed")[0].endswith(": Cap the delay in `src/app.py`")
     assert items(gated, path, "done") == ["Retry on timeouts"]
     assert items(gated, path, "next_steps") == ["Handle the refund event"]
     assert "<!--" not in gated.read(path) and "Dead Ends" not in gated.read(path)

@@ -1,21 +1,22 @@
 """`handoff memory`: durable facts and topic memories."""
 
 import sys
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 import click
 
-from git_handoff.cli.options import json_option, print_json
-from git_handoff.project import open_project
-from git_handoff.report import print_findings, say
-from git_handoff.text import counted, shorten
+from git_handoff.cli.options import from_root, json_option
+from git_handoff.notes.facts import BUCKETS
+from git_handoff.notes.model import KINDS, Item
+from git_handoff.project import Project, open_project
+from git_handoff.report import mask, print_findings, print_json, say, show
+from git_handoff.secrets.masking import mask_file
+from git_handoff.text import counted, decode, shorten
+from git_handoff.write import compaction, drafts, long_file, memory_file, topics
+from git_handoff.write.given import read_given
+from git_handoff.write.memory_file import Facts
 
-if TYPE_CHECKING:
-    from git_handoff.notes.facts import Fact
-    from git_handoff.write.compaction import Plan
-    from git_handoff.write.topics import Changed
-
-_KINDS = click.Choice(["decision", "convention", "dead-end", "thread"], case_sensitive=False)
+_KINDS = click.Choice(list(BUCKETS), case_sensitive=False)
 _SHOWN = 20
 
 
@@ -40,21 +41,26 @@ def memory_command() -> None:
 )
 @json_option
 def add(kind: str, text: str, tags: tuple[str, ...], replaces: str, as_json: bool) -> None:
-    """Add one fact, unless MEMORY.md already has it.
+    """Add one fact, unless it is known already.
+
+    A base branch adds it to MEMORY.md. Any other gives it a small file, so that merges never conflict.
 
     \b
     Example:
       handoff memory add convention "Store money as whole cents" --tag billing
     """
-    from git_handoff.write.memory_file import remember
-
-    with open_project() as project:
-        fact, is_new, warnings = remember(project, kind, text, tags, replaces)
+    with open_project() as project, memory_file.editing(project) as facts:
+        fact, is_new = facts.add(kind, text, tags, replaces)
+        warnings, notices = facts.save()
+        path = facts.path_of(fact)
     print_findings(warnings, sys.stderr)
     if as_json:
-        print_json({**_fact_json(fact), "is_new": is_new})
-    else:
-        say(f"{'Added' if is_new else 'Already known as'} {_fact_line(fact)}")
+        print_json({**_fact_json(path, fact), "is_new": is_new, "notices": notices})
+        return
+    say(f"{'Added' if is_new else 'Already known as'} {_fact_line(fact)}")
+    if is_new and path != facts.main:
+        say(f"Saved in {path}, where no other branch's fact can conflict with it.")
+    say(*notices)
 
 
 @memory_command.command()
@@ -66,10 +72,10 @@ def forget(identifier: str) -> None:
     Example:
       handoff memory forget h3k9d2f
     """
-    from git_handoff.write import memory_file
-
-    with open_project() as project:
-        say(f"Forgot {_fact_line(memory_file.forget(project, identifier))}")
+    with open_project() as project, memory_file.editing(project) as facts:
+        fact = facts.forget(identifier)
+        notices = facts.save().notices
+    say(f"Forgot {_fact_line(fact)}", *notices)
 
 
 @memory_command.command("list")
@@ -83,39 +89,39 @@ def list_command(kind: str | None, tag: str | None, as_json: bool) -> None:
     Example:
       handoff memory list --kind dead-end
     """
-    from git_handoff.write.memory_file import shown_facts
-    from git_handoff.write.topics import list_topics
-
     with open_project() as project:
-        facts = [fact for fact in shown_facts(project) if kind in (None, fact.kind)]
-        facts = [fact for fact in facts if not tag or tag.lstrip("#").lower() in map(str.lower, fact.tags)]
-        topics = [] if kind or tag else list_topics(project)
+        facts = [(path, fact) for path, fact in Facts(project).shown() if kind in (None, KINDS[fact.part])]
+        names = [] if kind or tag else topics.list_topics(project)
+    if tag:
+        facts = [(path, fact) for path, fact in facts if tag.lstrip("#").lower() in map(str.lower, fact.tags)]
     if as_json:
-        print_json({"facts": list(map(_fact_json, facts)), "topics": topics})
+        print_json({"facts": [_fact_json(path, fact) for path, fact in facts], "topics": names})
     else:
-        say(*([*map(_fact_line, facts), *(f"topic: {name}" for name in topics)] or ["No memories."]))
+        lines = [_fact_line(fact) for _, fact in facts] + [f"topic: {name}" for name in names]
+        say(*lines or ["No memories."])
 
 
-@memory_command.command()
+@memory_command.command("show")
 @click.argument("name", required=False)
-def show(name: str | None) -> None:
+def show_command(name: str | None) -> None:
     """Print a topic memory, the fact with this id, or else MEMORY.md.
 
     \b
     Example:
       handoff memory show known-issues
     """
-    from git_handoff.write.memory_file import shown_facts, shown_text
-    from git_handoff.write.topics import read_topic
-
     with open_project() as project:
-        if not name or name.lower() == "memory.md":
-            text = shown_text(project) or "MEMORY.md holds nothing yet. Start with: handoff memory add"
-        else:
-            facts = [fact for fact in shown_facts(project) if fact.id == name.strip("[]").lower()]
-            text = _fact_line(facts[0]) if facts else read_topic(project, name)
-    # Tabs are layout here; every other control character is shown as an escape.
-    say(*text.expandtabs(4).removesuffix("\n").split("\n"))
+        facts = Facts(project)
+        if name and name.lower() != "memory.md":
+            lines = {(path, fact.line) for path, fact in facts.with_id(name)}
+            found = [fact for path, fact in facts.shown() if (path, fact.line) in lines]
+            show(_fact_line(found[0]) if found else topics.read_topic(project, name))
+            return
+        text = mask_file(project.repo, facts.main, decode(facts.files[facts.main])).rstrip("\n")
+        waiting = [f"- {_fact_line(fact)}" for path, fact in facts.shown() if path != facts.main]
+        if waiting:
+            text = "\n".join([text, "", "Added on branches, and not yet compacted:", "", *waiting]).lstrip()
+        show(text or "MEMORY.md holds nothing yet. Start with: handoff memory add")
 
 
 @memory_command.command()
@@ -133,9 +139,6 @@ def write(name: str, text: str | None, source: BinaryIO | None) -> None:
     Example:
       handoff memory write known-issues "The sandbox drops webhooks after 30 seconds."
     """
-    from git_handoff.write import topics
-    from git_handoff.write.given import read_given
-
     if text is not None and source:
         raise click.UsageError("give TEXT or --from, not both")
     with open_project() as project:
@@ -144,6 +147,7 @@ def write(name: str, text: str | None, source: BinaryIO | None) -> None:
         else:
             text = read_given(source or sys.stdin.buffer) if text is None else text
             _report(topics.write_topic(project, name, text))
+            drafts.discard(drafts.as_draft(project.repo, source.name) if source else "")
 
 
 @memory_command.command()
@@ -159,8 +163,6 @@ def edit(name: str, find: str | None, replace: str | None, regex: bool, every: b
     Example:
       handoff memory edit known-issues --find "30 seconds" --replace "a minute"
     """
-    from git_handoff.write import topics
-
     if (find is None) != (replace is None):
         raise click.UsageError("--find and --replace go together")
     with open_project() as project:
@@ -179,81 +181,112 @@ def delete(name: str) -> None:
     Example:
       handoff memory delete known-issues
     """
-    from git_handoff.write.topics import delete_topic
-
     with open_project() as project:
-        _report(delete_topic(project, name), "Deleted")
+        _report(topics.delete_topic(project, name), "Deleted")
 
 
 @memory_command.command()
+@click.argument("file", required=False)
 @click.option("--yes", is_flag=True, help="Apply the plan without asking.")
 @click.option("--keep", type=click.IntRange(1), default=3, show_default=True, help="How many handoffs stay.")
-def compact(yes: bool, keep: int) -> None:
+@click.option(
+    "--still-open", multiple=True, metavar="ID", help="Promote this thread, although it seems to be finished."
+)
+def compact(file: str | None, yes: bool, keep: int, still_open: tuple[str, ...]) -> None:
     """Move what is still open into MEMORY.md, and remove old handoffs.
 
-    It shows its plan first. History keeps what is removed, and `handoff log` still lists it.
+    It shows its plan first. What MEMORY.md does not take moves to a topic, word for word, apart from the
+    summaries, finished work and next steps that a base's history keeps.
+
+    With FILE, a handoff kept by hand, it moves that file's finished and oldest sections to a topic, until
+    the file has room to grow.
 
     \b
     Example:
       handoff memory compact --yes
+      handoff memory compact HANDOFF.md
     """
-    from git_handoff.write import compaction
-
     with open_project() as project:
-        plan = compaction.plan_compaction(project, keep)
-        say(*_plan_lines(plan))
-        if not (plan.files or plan.removed):
-            say(
-                f"Nothing to compact. The newest {counted(keep, 'handoff')} and uncommitted text always stay."
-            )
-        elif yes or (sys.stdin.isatty() and click.confirm("Apply this plan?")):
-            compaction.compact(project, plan, keep)
-            say("Compacted and staged.", "Next: git commit")
+        path = from_root(project.repo.root, file) if file else ""
+        if file and not project.has_working_path(path):
+            path = file  # as a refusal prints it, from the root
+        if file and path.lower() != "memory.md":
+            _shorten(project, path)
         else:
-            say("Nothing was changed. To apply this plan: handoff memory compact --yes")
+            _compact(project, keep, dict.fromkeys(still_open, False), yes=yes)
 
 
-def _plan_lines(plan: "Plan") -> list[str]:
-    from git_handoff.secrets.scan import redact
-    from git_handoff.write.compaction import ARCHIVES
+def _shorten(project: Project, path: str) -> None:
+    done = long_file.shorten_file(project, path)
+    if not done.moved:
+        say(f"Nothing was moved: {path} is within its budget, or has no section that can go.")
+        return
+    say(*_listed(f"Moved {counted(done.moved, 'line')} to {done.topic}, from under", done.headings))
+    say(f"{path} now has {counted(done.left, 'line')}.", *done.notices or ["Both are staged."])
 
-    groups = {
-        "Promote to MEMORY.md": [f"[{entry.id}] {entry.text}" for entry in plan.promoted.facts],
-        **{
-            f"Move to the topic {topic}": [
-                entry.text for entry in plan.promoted.archived if entry.part == part
-            ]
-            for part, topic in ARCHIVES.items()
-        },
-        "Merge as duplicates": list(map(_fact_line, plan.pruned.duplicates)),
-        "Drop as closed": list(map(_fact_line, plan.pruned.closed)),
-        "Remove, as history keeps them": [f"{note.date} {note.summary}" for note in plan.removed],
-    }
-    lines = []
-    for title, items in groups.items():
-        lines += [f"{title} ({len(items):,}):"] if items else []
-        lines += [f"  {shorten(redact(item), 110)}" for item in items[:_SHOWN]]
-        lines += [f"  and {len(items) - _SHOWN:,} more"] if len(items) > _SHOWN else []
+
+def _compact(project: Project, keep: int, is_finished: dict[str, bool], *, yes: bool) -> None:
+    can_ask = sys.stdin.isatty() and not yes
+    plan = compaction.plan_compaction(project, keep, is_finished)
+    if can_ask and plan.doubts:
+        for thread, ending in plan.doubts:
+            say(f"[{thread.id}] {thread.text}", f"  A later note says: {ending.text}")
+            is_finished[thread.id] = click.confirm("  Is it finished?")
+        plan = compaction.plan_compaction(project, keep, is_finished)
+    say(*_plan_lines(plan))
+    if not (plan.files or plan.removed or plan.emptied):
+        say(f"Nothing to compact. The newest {counted(keep, 'handoff')} and uncommitted text always stay.")
+    elif yes or (can_ask and click.confirm("Apply this plan?")):
+        notices = compaction.compact(project, plan, keep, is_finished)
+        say(*notices or ["Compacted and staged."], "Next: git commit")
+    else:
+        say("Nothing was changed. To apply this plan: handoff memory compact --yes")
+
+
+def _plan_lines(plan: compaction.Plan) -> list[str]:
+    lines = _listed("Promote to MEMORY.md", [f"[{entry.id}] {entry.text}" for entry in plan.promoted])
+    lines += _listed("Move to MEMORY.md from their branches' files", list(map(_fact_line, plan.gathered)))
+    lines += _listed("Move the rest, word for word, to", plan.topics)
+    lines += _listed("Merge as duplicates", list(map(_fact_line, plan.duplicates)))
+    lines += _listed("Drop as closed", list(map(_fact_line, plan.closed)))
+    lines += _listed("Remove", [f"{note.date} {note.summary}" for note in plan.removed])
+    for thread, ending in plan.doubts:
+        lines += [f"Is this finished? [{thread.id}] {thread.text}", f"  A later note says: {ending.text}"]
+    if plan.doubts:
+        lines.append("If so: handoff write --close ID. If not: handoff memory compact --still-open ID")
     if plan.staying:
         lines.append(
-            f"Staying: {counted(plan.staying, 'old handoff')} with open items that MEMORY.md cannot take, "
+            f"Staying: {counted(plan.staying, 'old handoff')} with open items that MEMORY.md does not take, "
             "or that close an item kept elsewhere."
         )
     return lines
 
 
-def _fact_line(fact: "Fact") -> str:
-    from git_handoff.secrets.scan import redact
+def _listed(title: str, items: list[str]) -> list[str]:
+    if not items:
+        return []
+    lines = [f"{title} ({len(items):,}):", *(f"  {shorten(mask(item), 110)}" for item in items[:_SHOWN])]
+    if len(items) > _SHOWN:
+        lines.append(f"  and {len(items) - _SHOWN:,} more")
+    return lines
 
-    return " ".join([f"[{fact.id}] {fact.kind}:", redact(fact.text), *(f"#{tag}" for tag in fact.tags)])
+
+def _fact_line(fact: Item) -> str:
+    return " ".join([f"[{fact.id}] {KINDS[fact.part]}:", fact.text, *(f"#{tag}" for tag in fact.tags)])
 
 
-def _fact_json(fact: "Fact") -> dict[str, object]:
-    return {"id": fact.id, "kind": fact.kind, "text": fact.text, "tags": fact.tags, "line": fact.line}
+def _fact_json(path: str, fact: Item) -> dict[str, object]:
+    kind = KINDS[fact.part]
+    return {
+        "id": fact.id,
+        "kind": kind,
+        "text": fact.text,
+        "tags": fact.tags,
+        "path": path,
+        "line": fact.line,
+    }
 
 
-def _report(changed: "Changed", verb: str = "") -> None:
+def _report(changed: topics.Changed, verb: str = "Updated") -> None:
     print_findings(changed.warnings, sys.stderr)
-    say(f"{verb or ('Created' if changed.is_new else 'Updated')} {changed.path}")
-    if changed.earlier:
-        say(f"Its earlier text: git show {changed.earlier[:12]}")
+    say(f"{'Created' if changed.is_new else verb} {changed.path}", *changed.notices)

@@ -2,15 +2,18 @@
 
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 import click
 
-from git_handoff.cli.options import json_option, print_json
-from git_handoff.report import finding_json, print_findings, say
-
-if TYPE_CHECKING:
-    from git_handoff.write.handoff import Saved
+from git_handoff.cli.options import json_option
+from git_handoff.errors import HandoffError
+from git_handoff.project import Project, open_project
+from git_handoff.report import finding_json, print_findings, print_json, say
+from git_handoff.write import drafts
+from git_handoff.write.given import Content, combined, content_or_markdown, read_given
+from git_handoff.write.handoff import COMMAND, Saved, write_handoff, write_in_editor
+from git_handoff.write.prefill import open_item_lines, without_hints
 
 _FLAGS = (
     ("--summary", "summary", "Where things stand. Becomes the commit's Handoff trailer."),
@@ -46,42 +49,50 @@ def write_command(
 ) -> None:
     """Write a handoff, or add to the one that is not committed yet.
 
-    Each text option can be repeated. With none, git's editor opens on a draft.
+    Each text option can be repeated. With none, git's editor opens on a draft. A new handoff starts from the
+    subjects and Next lines of the commits since the last note. Without a terminal, --commit saves just that.
 
     \b
     Example:
       handoff write --summary "Reconnect now backs off" --next "Handle refunds"
-      handoff write --from notes.md --commit
+      handoff write --commit
+      handoff write --from notes.md
     """
-    from git_handoff.project import open_project
-    from git_handoff.write import drafts, editor
-    from git_handoff.write.given import combined, read_source
-    from git_handoff.write.handoff import write_handoff
-
     if commit and no_stage:
         raise click.UsageError("--commit and --no-stage cannot be used together")
+    content = {part: list(items) for part, items in parts.items() if items}
     with open_project() as project:
-        content, markdown, draft = {part: list(items) for part, items in parts.items()}, "", ""
         if source:
-            given, markdown = read_source(source)
-            content = combined(content, given)
-            draft = source.name if drafts.is_draft(project.repo, source.name) else ""
-        elif not any(parts.values()) and not commit and sys.stdin.isatty():
-            markdown, draft = editor.edit_draft(project)
-        markdown = editor.without_hints(markdown)
-        saved = write_handoff(
-            project, content, stage=not no_stage, commit=commit, markdown=markdown, draft=draft
-        )
+            saved = _write_from(project, source, content, stage=not no_stage, commit=commit)
+        elif not content and sys.stdin.isatty():
+            saved = write_in_editor(project, stage=not no_stage, commit=commit)
+        else:
+            saved = write_handoff(project, content, stage=not no_stage, commit=commit)
     if as_json:
-        print_json({"ok": True, **saved._asdict(), "warnings": list(map(finding_json, saved.warnings))})
+        warnings = list(map(finding_json, saved.warnings))
+        open_items = [item._asdict() for item in saved.open_items]
+        print_json({"ok": True, **saved._asdict(), "warnings": warnings, "open_items": open_items})
     else:
         _report(saved)
 
 
-def _report(saved: "Saved") -> None:
+def _write_from(project: Project, source: BinaryIO, content: Content, *, stage: bool, commit: bool) -> Saved:
+    text, draft = read_given(source), drafts.as_draft(project.repo, source.name)
+    if not text.strip():
+        raise HandoffError(f"{source.name} is empty", "give a handoff as Markdown or JSON")
+    # What came through a pipe is nowhere else.
+    with drafts.kept_on_failure(project.repo, drafts.HANDOFF_DRAFT, text, COMMAND, draft):
+        given, markdown = content_or_markdown(without_hints(text))
+    content = combined(content, given)
+    return write_handoff(project, content, stage=stage, commit=commit, markdown=markdown, draft=draft)
+
+
+def _report(saved: Saved) -> None:
     print_findings(saved.warnings)
     if saved.commit:
         say(f"Committed {saved.path} as {saved.commit[:7]}")
     else:
-        say(f"{'Saved' if saved.is_new else 'Extended'} {'and staged ' * saved.staged}{saved.path}")
-    say(*(f"Updated {path}" for path in saved.updated), *saved.notices, f"Next: {saved.next_action}")
+        verb = "Saved" if saved.is_new else "Extended"
+        say(f"{verb} and staged {saved.path}" if saved.staged else f"{verb} {saved.path}")
+    updated = [f"Updated {path}" for path in saved.updated]
+    say(*updated, *saved.notices, *open_item_lines(saved.open_items), f"Next: {saved.next_action}")

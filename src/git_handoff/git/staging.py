@@ -1,8 +1,10 @@
 """Staging and committing the files that we write, and telling which of them no commit holds yet."""
 
 import os
+import re
 import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 
 from git_handoff import files
 from git_handoff.errors import HandoffError
@@ -11,6 +13,7 @@ from git_handoff.git.repo import Repo
 
 # A squash or `cherry-pick -n` leaves no ref to its source, but the reflog still knows that commit.
 _ELSEWHERE = ("--all", "--reflog", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD", "FETCH_HEAD", "^HEAD")
+_READ_ONLY = "Not staged, because .git is read-only here. To stage: "
 
 
 def changed_paths(repo: Repo, pathspecs: Sequence[str]) -> dict[str, str]:
@@ -46,7 +49,7 @@ def stage(repo: Repo, paths: Sequence[str], *, force: bool = False) -> list[str]
         added = repo.git("add", *options, "--", *map(_literal, real), allow=() if force else (1,))
     except process.GitError as error:
         if is_read_only(repo):
-            return [f"Not staged, because .git is read-only here. To stage: {add_command(repo, real)}"]
+            return [_READ_ONLY + add_command(repo, real)]
         raise HandoffError(
             f"saved {paths[0]}, but could not stage it: {error.message}",
             f"put that right, then: {add_command(repo, real)}",
@@ -70,6 +73,8 @@ def add_command(repo: Repo, paths: Sequence[str]) -> str:
 
 def ignored(repo: Repo, paths: Sequence[str]) -> list[str]:
     """Those that are untracked, and that git is told to ignore."""
+    if not paths:
+        return []
     options = ("-z", "--others", "--ignored", "--exclude-standard")
     return list(process.fields(repo.root, "ls-files", *options, "--", *map(_literal, paths)))
 
@@ -86,10 +91,53 @@ def is_read_only(repo: Repo) -> bool:
     return False
 
 
-def add(repo: Repo, paths: Sequence[str], *, force: bool) -> None:
-    """Stage files. Without `force`, git leaves out those that it is told to ignore, and exits 1."""
-    options = ["--sparse", "--force"] if force else ["--sparse"]
-    repo.git("add", *options, "--", *map(_literal, paths), allow=() if force else (1,))
+def unstage(repo: Repo, paths: Sequence[str]) -> list[str]:
+    """Take files that are about to be deleted out of the index. Gives lines as `stage` does."""
+    if not paths:
+        return []
+    names = "".join(f"{path}\0" for path in paths).encode("utf-8", "surrogateescape")
+    try:
+        repo.git("update-index", "--force-remove", "-z", "--stdin", stdin=names)
+    except process.GitError:
+        if not is_read_only(repo):
+            raise
+        return [_READ_ONLY + add_command(repo, paths)]
+    return []
+
+
+def merge_by_union(repo: Repo, path: str) -> None:
+    """Have this clone keep both sides' lines of a file in the root, unless it is told how to merge that."""
+    if repo.git("check-attr", "merge", "--", path).endswith(": unspecified\n"):
+        location = os.path.join(repo.common_dir, "info", "attributes")
+        with suppress(OSError):
+            os.makedirs(os.path.dirname(location), exist_ok=True)
+            with open(location, "a", encoding="utf-8") as file:
+                file.write(f"\n/{path} merge=union\n")
+
+
+def keep_as_blob(repo: Repo, data: bytes) -> str:
+    return repo.git("hash-object", "-w", "--stdin", stdin=data).strip()
+
+
+def merged(repo: Repo, ours: str, base: str, theirs: str) -> str:
+    """The three-way merge of three files, with conflict markers where it fails."""
+    labels = ("-L", "yours", "-L", "before", "-L", "saved meanwhile")
+    return repo.git("merge-file", "--stdout", *labels, ours, base, theirs, allow=tuple(range(1, 128)))
+
+
+def merge_base(repo: Repo, commits: Sequence[str]) -> str:
+    """The newest commit of HEAD's that one of these holds too; empty when there is none."""
+    return repo.git("merge-base", repo.head, *commits, allow=(1,)).strip()
+
+
+def line_times(repo: Repo, path: str) -> dict[int, int]:
+    """When each committed line of the working copy was written, by its number."""
+    from git_handoff.git.porcelain import porcelain  # `write` imports this module, and must start quickly
+
+    # Git fails on a file that it does not have yet.
+    blame = porcelain(repo, "blame", "--line-porcelain", "-w", "--", path, allow=(128,))
+    records = re.findall(r"(?m)^([0-9a-f]{40,}) \d+ (\d+).*\n(?:.*\n){2}author-time (\d+)$", blame)
+    return {int(number): int(seconds) for commit, number, seconds in records if commit.strip("0")}
 
 
 def commit_only(repo: Repo, paths: Sequence[str], message: str) -> tuple[bool, str]:

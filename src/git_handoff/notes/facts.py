@@ -2,75 +2,72 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from git_handoff.notes.headings import exact_part, part_of
-from git_handoff.notes.markdown import HEADING, Block, read_blocks
+from git_handoff.notes.markdown import read_items
 from git_handoff.notes.markup import split_label
 from git_handoff.notes.metadata import fields_in
-from git_handoff.notes.model import BULLET, CODE, COMMENT, META, PARAGRAPH
+from git_handoff.notes.model import (
+    BULLET,
+    CODE,
+    COMMENT,
+    HEADING,
+    KINDS,
+    LABEL_LEVEL,
+    META,
+    OTHER,
+    PARAGRAPH,
+    PART_OF_KIND,
+    Item,
+    grouped,
+)
 from git_handoff.notes.placeholders import says_nothing
 from git_handoff.notes.words import item_id
 
-# Each kind with the heading that we write for it, in the order we write them.
+# Each kind of fact with the heading that we write for it, in the order we write them.
 BUCKETS = {
     "decision": "Decisions",
     "convention": "Conventions",
     "dead-end": "Dead Ends",
     "thread": "Open Threads",
 }
-OTHER = "other"
+# Only compaction writes this one.
+HEADINGS = BUCKETS | {"know": "Should Know"}
 
-_KIND_OF_PART = {
-    "decisions": "decision",
-    "dead_ends": "dead-end",
-    "in_progress": "thread",
-    "deferred": "thread",
+_HEADING_WORDS = {
+    "convention": "convention",
+    "open thread": "thread",
+    "open question": "thread",
+    "should know": "know",
 }
-_HEADING_WORDS = {"convention": "convention", "open thread": "thread", "open question": "thread"}
 _ID_START, _ID_END = "<!-- id: ", " -->"
-_LABEL_LEVEL = 7
 _SILENT = (HEADING, CODE, COMMENT, META)
 
-
-class Fact(NamedTuple):
-    id: str
-    kind: str  # a key of BUCKETS, or OTHER; a ticked thread is no longer open, so it is OTHER
-    text: str  # one line, without tags and id; nested bullets are joined on
-    tags: tuple[str, ...]
-    line: int
-    end: int = 0  # its last line, nested bullets included
-    by_hand: bool = True  # False for a single line that carries its id, as `memory add` writes it
+Fact = Item
 
 
-def read_facts(text: str) -> list[Fact]:
-    """Every fact of a memory file, in file order."""
+def read_facts(text: str) -> list[Item]:
+    """Every fact of a memory file, each on one line with its nested bullets, and without its tags and id."""
     lines = text.split("\n")
-    groups: list[tuple[list[Block], str]] = []
-    for block, kind in outline(text):
-        if groups and block.kind != HEADING and block.depth and groups[-1][0][0].kind == BULLET:
-            groups[-1][0].append(block)
-        else:
-            groups.append(([block], kind))
-    facts = (_fact(group, kind, lines[group[0].line - 1]) for group, kind in groups)
+    facts = (_fact(group, lines[group[0].line - 1]) for group in grouped(outline(text), _is_nested))
     return [fact for fact in facts if fact]
 
 
-def outline(text: str) -> Iterator[tuple[Block, str]]:
-    """Each block with the kind of fact that its heading names. A subheading keeps its parent's kind."""
+def outline(text: str) -> Iterator[Item]:
+    """Each heading and item with the part of its bucket. A subheading keeps its parent's."""
     parents: list[tuple[int, str]] = [(0, OTHER)]
-    for block in read_blocks(text.split("\n")):
-        if block.kind == PARAGRAPH and not block.depth:
-            label, rest, _ = split_label(block.text)
-            if label and not rest and _kind_of(label, exact=True) != OTHER:
-                block.kind, block.lines, block.depth = HEADING, [label], _LABEL_LEVEL
-        if block.kind == HEADING:
-            while parents[-1][0] >= block.depth:
+    for item in read_items(text.split("\n")):
+        if item.kind == PARAGRAPH and not item.depth:
+            label, rest, _ = split_label(item.text)
+            if label and not rest and _bucket_part(label, exact=True) != OTHER:
+                item = item._replace(kind=HEADING, text=label, depth=LABEL_LEVEL)
+        if item.kind == HEADING:
+            while parents[-1][0] >= item.depth:
                 parents.pop()
             inherited = parents[-1][1]
-            own = _kind_of(block.text, exact=inherited != OTHER or block.depth == 1)
-            parents.append((block.depth, inherited if own == OTHER else own))
-        yield block, parents[-1][1]
+            own = _bucket_part(item.text, exact=inherited != OTHER or item.depth == 1)
+            parents.append((item.depth, inherited if own == OTHER else own))
+        yield item._replace(part=parents[-1][1])
 
 
 def fact_line(text: str, tags: Sequence[str], identifier: str) -> str:
@@ -90,26 +87,37 @@ def is_tag(word: str) -> bool:
     return bool(re.fullmatch(r"[^\W\d_][\w./-]*", word))
 
 
-def _kind_of(heading: str, *, exact: bool) -> str:
-    named = (kind for words, kind in _HEADING_WORDS.items() if words in heading.lower())
-    return next(named, _KIND_OF_PART.get((exact_part if exact else part_of)(heading), OTHER))
+def _is_nested(first: Item, item: Item) -> bool:
+    return first.kind == BULLET and item.kind != HEADING and item.depth > 0
 
 
-def _fact(group: list[Block], kind: str, source: str) -> Fact | None:
-    first, end = group[0], group[-1].end
+def _bucket_part(heading: str, *, exact: bool) -> str:
+    for words, kind in _HEADING_WORDS.items():
+        if words in heading.lower():
+            return PART_OF_KIND[kind]
+    kind = KINDS.get(exact_part(heading) if exact else part_of(heading), OTHER)
+    return PART_OF_KIND[kind] if kind in BUCKETS else OTHER
+
+
+def _fact(group: list[Item], source: str) -> Item | None:
+    first = group[0]
     if first.kind in _SILENT:
         return None
-    said = (block.lines for block in group if block.kind not in _SILENT)
+    said = (item.text.split("\n") for item in group if item.kind not in _SILENT)
     pieces = [split_tags(" ".join(_without_id(line)[0] for line in lines)) for lines in said]
     text = "; ".join(words for words, _ in pieces)
     stored = _without_id(source)[1]
-    is_metadata = (kind == OTHER or first.kind == PARAGRAPH) and fields_in(text)
+    is_metadata = (first.part == OTHER or first.kind == PARAGRAPH) and fields_in(text)
     if not stored and (is_metadata or says_nothing(text)):
         return None
-    tags = tuple(dict.fromkeys(tag for _, tags in pieces for tag in tags))
-    by_hand = first.line != end or source != fact_line(text, tags, stored)
-    kind = OTHER if first.checked and kind == "thread" else kind
-    return Fact(stored or item_id(pieces[0][0]), kind, text, tags, first.line, end, by_hand)
+    is_ticked_thread = first.checked and KINDS[first.part] == "thread"
+    return first._replace(
+        text=text,
+        end=group[-1].end,
+        part=OTHER if is_ticked_thread else first.part,
+        id=stored or item_id(pieces[0][0]),
+        tags=tuple(dict.fromkeys(tag for _, tags in pieces for tag in tags)),
+    )
 
 
 def _without_id(line: str) -> tuple[str, str]:

@@ -1,25 +1,37 @@
-"""The Markdown that we write: headings for each layout, and items that stay items."""
+"""The Markdown that we write: headings for each layout, items that stay items, and additions to a text.
+
+Lines are only ever inserted, so that every edit by hand stays.
+"""
 
 import re
+from collections import defaultdict, deque
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from git_handoff.notes.model import PARTS
+from git_handoff.notes.model import LABEL_LEVEL, OTHER, PARTS, Handoff, Section
 from git_handoff.notes.reader import read_handoffs
-from git_handoff.text import unix_newlines
+from git_handoff.notes.words import tokens
+from git_handoff.text import BOM, unix_newlines
 
 _OWN_HEADINGS = {
     "notes": {},
     "file": {"done": "Completed", "decisions": "Key Decisions"},
     "log": {"should_know": "Next Agent Should Know"},
 }
+_ORDER = [*list(PARTS)[:-1], OTHER, "working_tree"]
+# The trailers take the first summary and the first next step, which must be the newest.
+_NEWEST_FIRST = ("summary", "next_steps")
+_RULES = ("", "---", "***", "___")
+ENTRY_TITLE = r"## \d{4}-\d\d-\d\d \d\d:\d\d - Handoff.*"
+_HEADER = rf"\A(?:# Handoff(?: - .*)?\n\n\*\*Date:\*\* .*\n|{ENTRY_TITLE}\n(?:\n\*\*Branch:\*\* \S+\n)?)"
 _FENCE = r"\s*(`{3,}(?=[^`]*$)|~{3,})"
 _MARKER = r"\s*(?:(?:[-*+]|\d{1,9}[.)])\s+|>\s*)*"
 # A heading, an underline or rule, a fence, a conflict marker or an HTML heading.
 _STRUCTURE = r"##|#(?:\s|$)|[-=_*][-=_*\s]*$|```[^`]*$|~~~|<{7}|>{7}|<(?i:h[1-6]|details|summary)\b"
 
 
-class Block(NamedTuple):
-    """Lines that belong under one heading."""
+class Addition(NamedTuple):
+    """Lines to put under one heading."""
 
     part: str
     heading: str
@@ -41,6 +53,15 @@ def header(layout: str, project: str, time: str, branch: str) -> str:
         return "\n\n".join([f"## {time} - Handoff", *named]) + "\n"
     title = f"# Handoff - {_without_comments(project)}" if project else "# Handoff"
     return f"{title}\n\n" + " | ".join([f"**Date:** {time} UTC", *named]) + "\n"
+
+
+def without_header(text: str) -> str:
+    return re.sub(_HEADER, "", text)
+
+
+def log_title(title: str) -> str:
+    # Every entry has the same headings, which markdownlint would call duplicates.
+    return f"# {title}\n\n<!-- markdownlint-disable MD024 -->\n"
 
 
 def item_lines(part: str, text: str, *, escape_labels: bool = True) -> list[str]:
@@ -114,3 +135,124 @@ def _without_labels(part: str, lines: list[str]) -> list[str]:
 
 def _unlabelled(line: str) -> str:
     return re.sub(r"\*\*|__", lambda bold: f"\\{bold[0][0]}" * 2, line, count=2).replace(":", "\\:", 1)
+
+
+def extended(text: str, additions: Sequence[Addition], layout: str) -> str:
+    """The text with each addition in its section, and nothing twice."""
+    if not additions:
+        return text
+    lines = closed(text).removesuffix("\n").split("\n") if text else []
+    sections = sections_of("\n".join(lines))
+    groups = defaultdict(list)
+    for addition in sorted(additions, key=lambda addition: _ORDER.index(addition.part)):
+        if addition.lines not in groups[addition.part, addition.heading]:
+            groups[addition.part, addition.heading].append(addition.lines)
+    under_old: dict[int, list[str]] = defaultdict(list)
+    under_new: dict[int, list[str]] = defaultdict(list)
+    for (part, heading), bodies in groups.items():
+        section = _section_for(sections, part, heading, layout)
+        if section:
+            old = "\n".join(["", *lines[section.line : _end_of(section, sections)], ""])
+            new = [body for body in bodies if "\n".join(["", *body, ""]) not in old]
+            place = _place_in(lines, section)
+            under_old[place] += _joined(lines[place - 1], new)
+        else:
+            title = f"{'#' * section_level(layout)} {heading}"
+            under_new[_place_for(lines, sections, part)] += ["", title, *_joined(title, bodies)]
+    for place in sorted({*under_old, *under_new}, reverse=True):
+        added = under_old[place] + under_new[place]
+        lines[place : place + 1] = _before(added, lines[place : place + 2])
+    return "\n".join(lines).removeprefix("" if text else "\n") + "\n"
+
+
+def sections_of(text: str) -> list[Section]:
+    return [section for handoff in read_handoffs(text) for section in handoff.sections]
+
+
+def outer_sections(handoff: Handoff) -> list[Section]:
+    """The sections that stand in no other. Each ends where the last one inside it does."""
+    outer: list[Section] = []
+    for section in handoff.sections:
+        if outer and section.level > outer[-1].level:
+            outer[-1] = outer[-1]._replace(end=section.end)
+        else:
+            outer.append(section)
+    return outer
+
+
+def styled_like(original: str, text: str) -> str:
+    """Give `text` the BOM and line ends of the file it came from; each old line gets its own end back."""
+    mark = BOM if original.startswith(BOM) else ""
+    if "\r" not in original:
+        return mark + text
+    pieces = re.split(r"(\r\n|\r|\n)", original.removeprefix(BOM))
+    ends: dict[str, deque[str]] = defaultdict(deque)
+    for line, end in zip(pieces[::2], pieces[1::2], strict=False):
+        ends[line].append(end)
+    *lines, last = text.split("\n")
+    styled = (line + (ends[line].popleft() if ends[line] else pieces[1]) for line in lines)
+    return mark + "".join(styled) + last
+
+
+def _section_for(sections: list[Section], part: str, heading: str, layout: str) -> Section | None:
+    """The section with this heading. Our own headings also make do with somebody's synonym."""
+    headed = [section for section in sections if section.level < LABEL_LEVEL]
+    matches = [section for section in headed if tokens(section.heading) == tokens(heading)]
+    # Under "Files Changed", a list of uncommitted work would say something else.
+    if part not in (OTHER, "working_tree") and heading == heading_for(part, layout):
+        matches += [section for section in headed if section.part == part]
+    return matches[0] if matches else None
+
+
+def _end_of(section: Section, sections: list[Section]) -> int | None:
+    """The last line of a section with those inside it; None when it runs to the end."""
+    later = (other for other in sections if other.line > section.line and other.level <= section.level)
+    return next((other.line - 1 for other in later), None)
+
+
+def _place_in(lines: list[str], section: Section) -> int:
+    """After how many lines to add to a section."""
+    is_underlined = not lines[section.line - 1].lstrip().startswith(("#", "<"))
+    top = section.line + 1 if is_underlined else section.line
+    return top if section.part in _NEWEST_FIRST else max(top, _last_filled(lines, section.end))
+
+
+def _place_for(lines: list[str], sections: list[Section], part: str) -> int:
+    """After how many lines a new section goes."""
+    for section in sections:
+        is_later = section.level < LABEL_LEVEL and _ORDER.index(section.part) > _ORDER.index(part)
+        if is_later or part == "summary":
+            return _last_filled(lines, section.line - 1)
+    return _last_filled(lines, len(lines))
+
+
+def _joined(previous: str, bodies: list[list[str]]) -> list[str]:
+    """Bullets follow each other directly; everything else stands after an empty line."""
+    lines: list[str] = []
+    for body in filter(None, bodies):
+        lines += body if _is_one_list(previous, body[0]) else ["", *body]
+        previous = body[-1]
+    return lines
+
+
+def _before(added: list[str], following: list[str]) -> list[str]:
+    """New lines and the first of the two that follow them, spaced by the same rule."""
+    if not added or not following:
+        return added + following[:1]
+    if following[0].strip():
+        return [*added, "", following[0]]
+    return added if _is_one_list(added[-1], following[-1]) else [*added, following[0]]
+
+
+def _is_one_list(above: str, below: str) -> bool:
+    return above.startswith(("- ", "  ")) and below.startswith("- ")
+
+
+def _last_filled(lines: list[str], end: int) -> int:
+    """How many of the first `end` lines remain without the empty lines and rules that close them."""
+    end = min(end, len(lines))
+    while end and lines[end - 1].strip() in _RULES:
+        if lines[end - 1].strip() and end > 1 and lines[end - 2].strip():
+            break  # an underline, or the end of front matter
+        end -= 1
+    return end

@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Callable
+from unicodedata import east_asian_width
 from zlib import crc32
 
 from git_handoff.errors import HandoffError, explain
 from git_handoff.files import read_as_saved
 from git_handoff.findings import Refused, has_errors
 from git_handoff.gate.content import check_text
+from git_handoff.git import staging
 from git_handoff.notes.markup import plain
 from git_handoff.notes.model import OTHER, Handoff
 from git_handoff.notes.reader import read_handoffs
-from git_handoff.notes.render import Block, item_lines
+from git_handoff.notes.render import Addition, extended, item_lines, styled_like
 from git_handoff.notes.summary import next_line, summary_line
-from git_handoff.places import LOG_DIR, LOG_FILE, SKILL_OUTPUTS_FILE
+from git_handoff.places import GRAPH_DIR, LOG_DIR, LOG_FILE, SKILL_OUTPUTS_FILE
 from git_handoff.project import Project
 from git_handoff.text import decode, shorten
-from git_handoff.write.extend import extended, styled_like
 from git_handoff.write.save import store
+from git_handoff.write.saved_graph import update_graph
 from git_handoff.write.targets import LOG_TITLE, Target
 
 STATE_FILE = LOG_DIR + "current-state.md"
@@ -28,7 +30,7 @@ _INDEX_START = "# Project Memory Index\n"
 _OUTPUTS_START = "# Skill Outputs Log\n\nFiles that were written, oldest first.\n"
 _INDEX_COLUMNS = ("Date", "Type", "File", "Status", "Tags", "Summary")
 _OUTPUTS_COLUMNS = ("Date", "Skill", "File", "Description")
-_GRAPH_NOTE = Block(OTHER, "Graph", ["- The graph could not be updated. Run `handoff graph` to see why."])
+_GRAPH_NOTE = Addition(OTHER, "Graph", ["- The graph could not be updated. Run `handoff graph` to see why."])
 _LINE_CHARS = 160
 _DAY = r"\d+[-./]\d+[-./]\d+|[a-z]+\.? \d\d?,? \d{4}|\d\d? [a-z]+ \d{4}"
 
@@ -49,8 +51,6 @@ def update_beside_log(project: Project, target: Target, entry: str) -> tuple[lis
         except (HandoffError, OSError, Refused) as error:
             notices.append(f"Could not update {path}: {_reason(error)}")
     try:
-        from git_handoff.write.saved_graph import update_graph
-
         updated += update_graph(project)
     except Exception as error:
         notices.append(f"Could not update the graph: {_reason(error)}")
@@ -58,6 +58,11 @@ def update_beside_log(project: Project, target: Target, entry: str) -> tuple[lis
         if not has_errors(check_text(project, LOG_FILE, noted, target.committed)):
             store(project, LOG_FILE, noted)
     return updated, notices
+
+
+def changed_beside_log(project: Project) -> list[str]:
+    changed = staging.changed_paths(project.repo, [STATE_FILE, INDEX_FILE, SKILL_OUTPUTS_FILE, GRAPH_DIR])
+    return [path for path, status in changed.items() if "D" not in status and project.places.is_checked(path)]
 
 
 def current_state(text: str, handoff: Handoff) -> str:
@@ -76,26 +81,31 @@ def current_state(text: str, handoff: Handoff) -> str:
         *(("in_progress", "Active Risks", risk) for risk in risks),
         ("next_steps", "Immediate Next Step", next_line(handoff)),
     ]
-    blocks = [
-        Block(part, heading, [_signed(item_lines("done", shorten(line, _LINE_CHARS))[0])])
+    additions = [
+        Addition(part, heading, [_signed(item_lines("done", shorten(line, _LINE_CHARS))[0])])
         for part, heading, line in said
         if line
     ]
-    return extended(text, blocks, "notes")
+    return extended(text, additions, "notes")
 
 
 def with_row(text: str, columns: tuple[str, ...], handoff: Handoff, earlier: Handoff | None) -> str:
     """Give an entry its row in the table. An entry that was extended has its old row replaced."""
     lines = text.rstrip("\n").split("\n")
-    tops = [index for index, line in enumerate(lines) if {"date", "file"} <= set(_cells(line.lower()))]
+    tops = [index for index, line in enumerate(lines) if {"date", "file"} <= set(_names(line))]
     if not tops:
         tops = [len(lines) + 1]
-        lines += ["", f"| {' | '.join(columns)} |", "|---" * len(columns) + "|"]
-    names, end = _cells(lines[tops[-1]].lower()), tops[-1] + 1
+        lines += ["", *_aligned([list(columns), ["---"] * len(columns)])]
+    top = end = tops[-1]
     while end < len(lines) and "|" in lines[end]:
         end += 1
-    is_replaced = earlier is not None and lines[end - 1] == _row(names, earlier)
-    lines[end - is_replaced : end] = [_row(names, handoff)]
+    names, table = _names(lines[top]), lines[top:end]
+    # Formatters pad a table's columns. In one that is not padded, the rows stay as they are.
+    is_padded = table == _aligned(list(map(_cells, table)))
+    if earlier and _cells(table[-1]) == _row(names, earlier):
+        table.pop()
+    table.append(f"| {' | '.join(_row(names, handoff))} |")
+    lines[top:end] = _aligned(list(map(_cells, table))) if is_padded else table
     return "\n".join(lines) + "\n"
 
 
@@ -125,10 +135,30 @@ def _without_signed(run: re.Match[str]) -> str:
 
 
 def _cells(line: str) -> list[str]:
-    return [cell.strip(" *") for cell in line.strip().strip("|").split("|")]
+    return [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().removeprefix("|").removesuffix("|"))]
 
 
-def _row(names: list[str], handoff: Handoff) -> str:
+def _names(line: str) -> list[str]:
+    return [cell.strip("* ").lower() for cell in _cells(line)]
+
+
+def _aligned(rows: list[list[str]]) -> list[str]:
+    """A table as Prettier and mdformat write it. Its second row is the line under the names."""
+    columns = zip(*rows[:1], *rows[2:], strict=False)
+    widths = [max(3, *map(_width, column)) for column in columns]
+    padded = [
+        [cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=False)]
+        for row in rows
+    ]
+    padded[1:2] = [["-" * width for width in widths]]
+    return [f"| {' | '.join(row)} |" for row in padded]
+
+
+def _width(cell: str) -> int:
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in cell)
+
+
+def _row(names: list[str], handoff: Handoff) -> list[str]:
     summary = shorten(summary_line(handoff), _LINE_CHARS).replace("|", "\\|").replace("<", "&lt;")
     values = {
         "date": handoff.date if "skill" in names else handoff.date[:10],
@@ -140,4 +170,4 @@ def _row(names: list[str], handoff: Handoff) -> str:
         "summary": summary,
         "description": summary,
     }
-    return f"| {' | '.join(values.get(name, '') for name in names)} |"
+    return [values.get(name, "") for name in names]

@@ -1,260 +1,362 @@
-"""`memory compact`: old handoffs go, and what they leave open moves to MEMORY.md."""
+"""`memory compact`: old handoffs go, and what they hold beyond the state of their day moves to memory."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from posixpath import dirname
 from typing import NamedTuple
 
 from git_handoff import places
 from git_handoff.errors import HandoffError
-from git_handoff.files import inside, replace
-from git_handoff.gate.content import check_text
+from git_handoff.gate.content import check_files
 from git_handoff.gate.documents import edited_handoffs
 from git_handoff.gate.update import update_among
-from git_handoff.git import changes
-from git_handoff.git.staging import add, changed_paths
+from git_handoff.git import changes, staging
 from git_handoff.git.state import operation
-from git_handoff.index.brief import current_notes
+from git_handoff.index.current import find_current
 from git_handoff.index.database import Index, open_index
-from git_handoff.index.entries import FACTS, HANDOFF, LASTING_PARTS, SEEN_TAG, TAGGED_PARTS, Entry, Note
-from git_handoff.index.schema import marks
-from git_handoff.index.threads import open_entries
+from git_handoff.index.entries import FACTS, HANDOFF, SEEN_TAG, TAGGED_PARTS, Entry, handoff_entries
+from git_handoff.index.store import Note
+from git_handoff.index.threads import seems_finished
 from git_handoff.lock import writers_lock
-from git_handoff.notes.facts import Fact
-from git_handoff.notes.model import PARTS
-from git_handoff.places import HANDOFF_FILE
+from git_handoff.notes import render
+from git_handoff.notes.headings import part_of
+from git_handoff.notes.model import (
+    BULLET,
+    KINDS,
+    LASTING_PARTS,
+    META,
+    OTHER,
+    THREAD_PARTS,
+    Item,
+    grouped,
+)
+from git_handoff.notes.reader import read_handoffs
+from git_handoff.notes.words import identity
 from git_handoff.project import Project
 from git_handoff.rules.document import Document
 from git_handoff.rules.structure import excess
-from git_handoff.text import decode
+from git_handoff.secrets.scan import REDACTED
+from git_handoff.text import decode, shorten
 from git_handoff.write import memory_file, save
-from git_handoff.write.memory_file import facts_path
-from git_handoff.write.save import stage_saved
-from git_handoff.write.targets import committed_text
+from git_handoff.write.given import from_markdown
+from git_handoff.write.memory_file import Facts, facts_in
+from git_handoff.write.saved_graph import update_graph
+from git_handoff.write.targets import committed_text, lasting_commit, lasting_text
 from git_handoff.write.topics import topic_path
 
-# The topic that takes each part, as far as MEMORY.md does not.
-ARCHIVES = {"decisions": "earlier-decisions", "should_know": "earlier-notes"}
+DECISIONS_TOPIC, NOTES_TOPIC = "earlier-decisions", "earlier-notes"
 
-_KINDS = {"decisions": "decision", "dead_ends": "dead-end"}  # every other part is kept as a thread
-
-
-class Pruned(NamedTuple):
-    data: bytes
-    closed: list[Fact]
-    duplicates: list[Fact]
+# What a handoff says of its own day. History keeps that, once the handoff has reached a base.
+_STATE_PARTS = ("summary", "done", "next_steps", "memory_ids", "closed", "working_tree")
+# These leave a quarter of MEMORY.md free, and go to a topic where they do not fit.
+_YIELDING_PARTS = ("decisions", "should_know")
 
 
-class Promoted(NamedTuple):
-    data: bytes
-    facts: list[Entry]
-    archived: list[Entry]
-    unplaced: list[Entry]  # their handoffs have to stay
-
-
-def prune(data: bytes, closed_ids: Collection[str]) -> Pruned:
-    """The file without the closed and repeated lines that we wrote. Those written by hand stay."""
-    facts = memory_file.facts_in(data)
-    closed = [fact for fact in facts if fact.id in closed_ids and not fact.by_hand]
-    kept: dict[tuple[str, str], Fact] = {}
-    duplicates = []
-    for fact in sorted(facts, key=lambda fact: not fact.by_hand):
-        first = (
-            kept.setdefault((fact.kind, memory_file.sameness(fact.text)), fact)
-            if fact not in closed
-            else fact
-        )
-        if first is not fact and not fact.by_hand:
-            data, kept[fact.kind, memory_file.sameness(fact.text)] = memory_file.with_tags(
-                data, first, fact.tags
-            )
-            duplicates.append(fact)
-    return Pruned(memory_file.without_facts(data, [*closed, *duplicates]), closed, duplicates)
-
-
-def promote(data: bytes, entries: Sequence[Entry], max_lines: int) -> Promoted:
-    """Threads, dead ends and triggers may fill the budget. Decisions leave a quarter of it free."""
-    placed, archived, unplaced = list[Entry](), list[Entry](), list[Entry]()
-    full: set[int] = set()
-    for entry in sorted(entries, key=lambda entry: entry.part == "decisions"):
-        limit = max_lines * 3 // 4 if entry.part == "decisions" else max_lines
-        longer = None if limit in full or entry.part == "should_know" else _with_entry(data, entry)
-        if longer and excess(decode(longer).split("\n"), limit):
-            full.add(limit)
-        elif longer:
-            data = longer
-            placed.append(entry)
-            continue
-        (archived if entry.part in ARCHIVES else unplaced).append(entry)
-    return Promoted(data, placed, archived, unplaced)
-
-
-def with_archived(data: bytes, part: str, entries: Iterable[Entry]) -> bytes:
-    known = set(decode(data).split("\n"))
-    lines = dict.fromkeys(line for entry in entries if (line := f"- {entry.text}") not in known)
-    start = (
-        [] if data else [f"# {ARCHIVES[part].replace('-', ' ').capitalize()}", "", f"## {PARTS[part]}", ""]
-    )
-    return memory_file.with_lines(data, [*start, *reversed(lines)]) if lines else data
-
-
-def _with_entry(data: bytes, entry: Entry) -> bytes | None:
-    tags = [entry.part] if entry.part in TAGGED_PARTS else []
-    # The versions of handoff.md are still counted afterwards, from history.
-    if entry.part == "dead_ends" and entry.times > 1 and entry.path.lower() != HANDOFF_FILE:
-        tags.append(f"{SEEN_TAG}{entry.times}")
-    try:
-        return memory_file.with_fact(data, _KINDS.get(entry.part, "thread"), entry.text, tags, entry.id)[0]
-    except HandoffError:
-        return None
+class OldNote(NamedTuple):
+    note: Note
+    text: str  # as it is written; empty for a version of handoff.md that only history has
+    is_on_base: bool
 
 
 class Plan(NamedTuple):
-    pruned: Pruned
-    promoted: Promoted
+    closed: list[Item]  # the facts that go
+    duplicates: list[Item]
+    gathered: list[Item]  # the facts of branches that move to MEMORY.md
+    promoted: list[Entry]
+    doubts: list[tuple[Entry, Entry]]  # a thread that is not promoted, and what seems to have finished it
     removed: list[Note]  # oldest first
     staying: int  # old handoffs that hold something with no other place
-    files: dict[str, tuple[bytes, bytes]]  # each changed file, before and after
+    topics: list[str]  # the paths of those that get text
+    files: dict[str, bytes]
+    emptied: list[str]  # the files of branches' facts that go
 
 
-def plan_compaction(project: Project, keep: int) -> Plan:
+def plan_compaction(project: Project, keep: int, is_finished: Mapping[str, bool]) -> Plan:
+    """`is_finished` holds the user's answers about the doubts of an earlier plan, by id."""
     if operation(project.repo):
         raise HandoffError("git is in the middle of a merge, rebase or pick", "finish that, then try again")
-    path = facts_path(project)
-    before = save.load(project, path)
     with open_index(project) as index:
-        pruned = prune(before, {identifier for identifier, _ in index.closings()})
         old = _old_notes(index, keep)
-        going, blocked = dict(old), set[str]()
-        durable = open_entries(index, kinds=[HANDOFF])
-        durable += index.entries_where(
-            "part = 'should_know' AND kind = ? ORDER BY rank DESC, line DESC", HANDOFF
-        )
-        endings = _endings(index, {fact.id for fact in memory_file.facts_in(pruned.data)})
-        # A handoff that has to stay may need another one to, so go round until nothing changes.
-        while True:
-            going = {key: note for key, note in going.items() if key not in blocked}
-            entries = [entry for entry in durable if entry.note in going]
-            promoted = promote(pruned.data, entries, project.settings.memory_max_lines)
-            files = {path: (before, promoted.data), **_archives(project, promoted.archived)}
-            blocked = {entry.note for entry in (*promoted.unplaced, *_refused(project, files, entries))}
-            blocked |= {ender for ender, stater in endings if ender in going and stater not in going}
-            if not blocked:
-                break
-    removed = [note for note in reversed(going.values()) if not note.earlier]
-    files |= _shorter_log(project, [note for note in removed if note.path == places.LOG_FILE])
-    _require_same_verdict(project, removed, files)
-    changed = {path: texts for path, texts in files.items() if texts[0] != texts[1]}
-    return Plan(pruned, promoted, removed, len(old) - len(going), changed)
+        entries, closings = index.entries(), index.closings()
+        still_open = [entry for entry in index.open_entries(LASTING_PARTS) if not is_finished.get(entry.id)]
+    open_ids = {entry.id for entry in still_open}
+    facts, limit = Facts(project), project.settings.memory_max_lines
+    closed, duplicates = _prune(facts, {identifier for identifier, _ in closings} - open_ids)
+    gathered = _gather(facts, limit)
+    endings = _endings(entries, closings, open_ids | {fact.id for fact in closed})
+    doubts = _doubts([entry for entry in still_open if entry.id not in is_finished], entries, old)
+    going = set(old) - _refused(project, old) - {entry.note for entry, _ in doubts}
+    # A handoff that has to stay may need another one to, so go round until nothing changes.
+    while True:
+        own = [entry for entry in still_open if entry.note in going]
+        memory, promoted, unplaced = _promote(facts.files[facts.main], own, limit)
+        gone = {key for key in going if old[key].text}
+        blocked = {entry.note for entry in unplaced if entry.part not in _YIELDING_PARTS}
+        blocked |= {ender for ender, stater in endings if ender in gone and stater not in gone}
+        if not blocked:
+            break
+        going -= blocked
+    facts.files[facts.main] = memory
+    elsewhere = {identity(fact.text) for _, fact in facts.all()}
+    elsewhere |= {identity(entry.text) for entry in still_open if entry.note not in gone}
+    leaving = [note for key, note in reversed(old.items()) if key in gone]
+    removed = [note.note for note in leaving]
+    archives = _archives(project, leaving, open_ids, elsewhere)
+    _require_same_verdict(project, removed)
+    staying = sum(1 for key in old if key not in going and old[key].text)
+    return Plan(
+        closed=closed,
+        duplicates=duplicates,
+        gathered=gathered,
+        promoted=promoted,
+        doubts=doubts,
+        removed=removed,
+        staying=staying,
+        topics=list(archives),
+        files=facts.changed() | archives | _shorter_log(project, removed),
+        emptied=facts.emptied(),
+    )
 
 
-def compact(project: Project, plan: Plan, keep: int) -> None:
-    """Memory is written before any handoff goes, so that stopping halfway loses nothing."""
+def compact(project: Project, plan: Plan, keep: int, is_finished: Mapping[str, bool]) -> list[str]:
+    """Memory is written before any handoff goes, so that stopping halfway loses nothing. Gives notices."""
     with writers_lock(project.repo.state_dir):
-        if plan_compaction(project, keep) != plan:
+        if plan_compaction(project, keep, is_finished) != plan:
             raise HandoffError("the notes have changed since the plan was made", "handoff memory compact")
-        for path, (before, after) in plan.files.items():
-            save.save(project, path, after, before)
-        if notes := [note.path for note in plan.removed if note.path != places.LOG_FILE]:
-            _keep_folders(project, notes)
-            save.remove(project, notes)
+        notices = save.save_moved(project, plan.files)
+        notes = [note.path for note in plan.removed if note.path != places.LOG_FILE]
+        notices += _keep_folders(project, notes) + save.remove(project, [*plan.emptied, *notes])
         if places.LOG_FILE in plan.files:
-            from git_handoff.write.saved_graph import update_graph
-
-            stage_saved(project, update_graph(project))
-
-
-def _keep_folders(project: Project, removed: list[str]) -> None:
-    """Git would take an emptied folder for a renamed one, and refuse to merge a branch with a note in it."""
-    staying = set(changes.tracked(project.repo, [places.NOTES_DIR])).difference(removed)
-    emptied = set(map(dirname, removed)).difference(map(dirname, staying))
-    if keepers := [folder + places.FOLDER_KEEPER for folder in sorted(emptied)]:
-        for path in keepers:
-            replace(inside(project.repo.root, path), b"")
-        add(project.repo, keepers, force=True)
+            notices += save.stage(project, update_graph(project))
+        return notices
 
 
-def _old_notes(index: Index, keep: int) -> dict[str, Note]:
-    """The handoffs that history holds word for word, but for the newest. Files kept by hand never go."""
+def _old_notes(index: Index, keep: int) -> dict[str, OldNote]:
+    """The committed handoffs but for the newest, newest first. Files kept by hand never go."""
     project, notes = index.project, index.notes(HANDOFF)
-    spared = {note.key for note in (*notes[:keep], *current_notes(index).trail[:1])}
+    # After a merge from the base, this branch's own handoff may not be among the newest.
+    current = find_current(index, project.repo.head).note
+    spared = {note.key for note in (*notes[:keep], current) if note}
     # A compaction that was stopped may have taken a note out of the index, but not yet off the disk.
-    edited = {
-        path for path, status in changed_paths(project.repo, [places.NOTES_DIR]).items() if status != "??"
-    }
+    changed = staging.changed_paths(project.repo, [places.NOTES_DIR])
+    edited = {path for path, status in changed.items() if status != "??"}
+    base = lasting_commit(project)
     log = decode(save.load(project, places.LOG_FILE)).split("\n")
-    committed_log = committed_text(project, places.LOG_FILE)
-
-    def is_in_history(note: Note) -> bool:
-        if note.path == places.LOG_FILE:
+    logs = committed_text(project, places.LOG_FILE), lasting_text(project, places.LOG_FILE, base)
+    old = {}
+    for note in notes:
+        if not note.commit or note.key in spared or note.path in edited:
+            continue
+        if note.earlier:
+            if project.places.layout == "file" and note.path.lower() == places.HANDOFF_FILE:
+                old[note.key] = OldNote(note, "", is_on_base=True)
+        elif note.path == places.LOG_FILE:
+            text = "\n".join(log[note.line - 1 : note.end])
             # Text above the entries is the log's own introduction.
-            is_entry = note.line > 1 or log[0].startswith("## ")
-            return is_entry and "\n".join(log[note.line - 1 : note.end]) in committed_log
-        if not places.is_note(note.path) or note.path in edited or note.key != note.path:
-            return note.earlier
-        return decode(save.load(project, note.path)) == committed_text(project, note.path) != ""
+            if (note.line > 1 or text.startswith("## ")) and text in logs[0]:
+                old[note.key] = OldNote(note, text, text in logs[1])
+        elif places.is_note(note.path) and note.key == note.path:
+            text = decode(save.load(project, note.path))
+            if text and text == committed_text(project, note.path):
+                old[note.key] = OldNote(note, text, text == lasting_text(project, note.path, base))
+    return old
 
+
+def _prune(facts: Facts, closed_ids: Collection[str]) -> tuple[list[Item], list[Item]]:
+    """Take out the closed and the repeated lines that we wrote. Those written by hand stay."""
+    closed, duplicates = [], []
+    for path, data in facts.files.items():
+        found = facts_in(data)
+        ours = [fact for fact in found if memory_file.is_ours(data, fact)]
+        kept = {(fact.part, identity(fact.text)): fact for fact in found if fact not in ours}
+        going = []
+        for fact in ours:
+            key = (fact.part, identity(fact.text))
+            if fact.id in closed_ids:
+                closed.append(fact)
+            elif key in kept:
+                data, kept[key] = memory_file.with_tags(data, kept[key], fact.tags)
+                duplicates.append(fact)
+            else:
+                kept[key] = fact
+                continue
+            going.append(fact)
+        facts.files[path] = memory_file.without_facts(data, going)
+    return closed, duplicates
+
+
+def _gather(facts: Facts, limit: int) -> list[Item]:
+    """Move the facts that branches added into MEMORY.md, as far as it has room."""
+    gathered = []
+    for path, fact in reversed(facts.all()):
+        if path != facts.main and memory_file.is_ours(facts.files[path], fact):
+            longer = _with_fact(facts.files[facts.main], KINDS[fact.part], fact.text, fact.tags, fact.id)
+            if longer and not excess(decode(longer).split("\n"), limit):
+                facts.files[facts.main] = longer
+                facts.files[path] = memory_file.without_facts(facts.files[path], [fact])
+                gathered.append(fact)
+    return gathered
+
+
+def _endings(
+    entries: Sequence[Entry], closings: Sequence[tuple[str, str]], settled: Collection[str]
+) -> set[tuple[str, str]]:
+    """Each handoff that ends an item, with each note whose words would reopen it without that handoff."""
+    finishing = (entry for entry in entries if entry.kind != FACTS and (entry.ticked or entry.part == "done"))
+    enders: dict[str, set[str]] = {}
+    for identifier, note in (*closings, *((entry.id, entry.note) for entry in finishing)):
+        enders.setdefault(identifier, set()).add(note)
     return {
-        note.key: note for note in notes if note.commit and note.key not in spared and is_in_history(note)
+        (ender, entry.note)
+        for entry in entries
+        if entry.part in LASTING_PARTS and entry.id not in settled
+        for ender in enders.get(entry.id, set()) | enders.get(entry.old_id, set())
+        if ender != entry.note
     }
 
 
-def _endings(index: Index, fact_ids: set[str]) -> list[tuple[str, str]]:
-    """Each handoff that ends an item, with each note whose words would reopen it without that handoff."""
-    query = f"""
-        SELECT DISTINCT ending.note, said.note, said.kind, said.id FROM (
-            SELECT id, note FROM closings
-            UNION SELECT id, note FROM entries WHERE kind = ? AND (ticked OR part = 'done')
-        ) AS ending JOIN entries AS said USING (id)
-        WHERE said.note != ending.note AND NOT said.open AND +said.part IN {marks(LASTING_PARTS)}
-    """
-    rows = index.rows(query, HANDOFF, *LASTING_PARTS)
-    return [(ender, stater) for ender, stater, kind, id_ in rows if kind != FACTS or id_ in fact_ids]
+def _doubts(still_open: list[Entry], entries: list[Entry], old: Collection[str]) -> list[tuple[Entry, Entry]]:
+    done = [entry for entry in entries if entry.kind == HANDOFF and entry.part == "done"]
+    doubts = []
+    for entry in still_open:
+        if entry.note in old and entry.part in THREAD_PARTS:
+            ending = seems_finished(entry, [later for later in done if later.rank > entry.rank])
+            if ending:
+                doubts.append((entry, ending))
+    return doubts
 
 
-def _archives(project: Project, entries: list[Entry]) -> dict[str, tuple[bytes, bytes]]:
+def _refused(project: Project, old: Mapping[str, OldNote]) -> set[str]:
+    """An old note may hold what the rules would refuse as a new line."""
+    keys = {f"{places.TOPICS_DIR}{number}.md": key for number, key in enumerate(old)}
+    findings = check_files(project, [(path, old[key].text.encode()) for path, key in keys.items()])
+    return {keys[finding.path] for finding in findings if finding.severity == "error"}
+
+
+def _promote(data: bytes, entries: Sequence[Entry], max_lines: int) -> tuple[bytes, list[Entry], list[Entry]]:
+    """MEMORY.md with as many of these as fit, those that it took, and those that it did not."""
+    placed, unplaced = [], []
+    full = set()
+    for entry in sorted(entries, key=lambda entry: entry.part in _YIELDING_PARTS):
+        limit = max_lines * 3 // 4 if entry.part in _YIELDING_PARTS else max_lines
+        longer = b"" if limit in full else _with_entry(data, entry)
+        if longer and excess(decode(longer).split("\n"), limit):
+            full.add(limit)
+        if not longer or limit in full:
+            unplaced.append(entry)
+        elif longer != data:
+            data = longer
+            placed.append(entry)
+    return data, placed, unplaced
+
+
+def _with_entry(data: bytes, entry: Entry) -> bytes:
+    """Empty where the entry cannot be a fact: it is masked, or a row that needs its table."""
+    if REDACTED in entry.text or (entry.text.startswith("|") and entry.part in _YIELDING_PARTS):
+        return b""
+    tags = [entry.part] if entry.part in TAGGED_PARTS else []
+    # The versions of handoff.md are still counted afterwards, from history.
+    if entry.part == "dead_ends" and entry.times > 1 and entry.path.lower() != places.HANDOFF_FILE:
+        tags.append(f"{SEEN_TAG}{entry.times}")
+    # "It locked the table" says little without the subheading that it stood under.
+    text = (
+        f"{entry.heading}: {entry.text}" if entry.heading and part_of(entry.heading) == OTHER else entry.text
+    )
+    kind = "thread" if entry.part in TAGGED_PARTS else KINDS[entry.part]
+    return _with_fact(data, kind, text, tags, entry.id)
+
+
+def _with_fact(data: bytes, kind: str, text: str, tags: Sequence[str], identifier: str) -> bytes:
+    try:
+        return memory_file.with_fact(data, kind, text, tags, identifier)[0]
+    except HandoffError:
+        return b""
+
+
+def _archives(
+    project: Project, leaving: list[OldNote], open_ids: Collection[str], elsewhere: Collection[str]
+) -> dict[str, bytes]:
+    """The two topics, with all that neither MEMORY.md nor history keeps of these handoffs."""
+    added: dict[str, list[str]] = {DECISIONS_TOPIC: [], NOTES_TOPIC: []}
+    for old in leaving:
+        dropped = set(_needless_lines(old, open_ids, elsewhere))
+        lines = [line for number, line in enumerate(old.text.split("\n"), 1) if number not in dropped]
+        additions = from_markdown(render.without_header("\n".join(lines)), "log")
+        title = f"## {old.note.date} - {shorten(old.note.summary, 60).rstrip('.,;:!') or 'Handoff'}\n"
+        for topic, texts in added.items():
+            own = [one for one in additions if (one.part == "decisions") == (topic == DECISIONS_TOPIC)]
+            if own:
+                texts.append(render.extended(title, own, "log"))
     files = {}
-    for part, topic in ARCHIVES.items():
-        if own := [entry for entry in entries if entry.part == part]:
-            before = save.load(project, path := topic_path(project, topic))
-            files[path] = (before, with_archived(before, part, own))
+    for topic, texts in added.items():
+        path = topic_path(project, topic) if texts else ""
+        before = save.load(project, path) if texts else b""
+        known = decode(before)
+        new = [text for text in texts if text not in known]
+        if new:
+            start = "" if before else render.log_title(topic.replace("-", " ").capitalize())
+            files[path] = memory_file.with_lines(before, "\n".join([start, *new]).split("\n")[:-1])
     return files
 
 
-def _refused(project: Project, files: dict[str, tuple[bytes, bytes]], entries: list[Entry]) -> list[Entry]:
-    """An old note may hold what the rules would refuse as a new line."""
-    lines = []
-    for path, (before, after) in files.items():
-        text = decode(after)
-        errors = [
-            found for found in check_text(project, path, text, decode(before)) if found.severity == "error"
-        ]
-        lines += [text.split("\n")[error.line - 1] for error in errors]
-    return [entry for entry in entries if any(entry.text[:60] in line for line in lines)]
+def _needless_lines(old: OldNote, open_ids: Collection[str], elsewhere: Collection[str]) -> Iterator[int]:
+    """The lines whose words history or another file has. What is in doubt is kept."""
+    for handoff in read_handoffs(old.text):
+        entries = handoff_entries(handoff)
+        ended = {entry.line for entry in entries if entry.part in LASTING_PARTS and entry.id not in open_ids}
+        sections = render.outer_sections(handoff)
+        opening = range(1, sections[0].line if sections else handoff.end + 1)
+        if old.is_on_base and all(item.kind == META for item in handoff.items if item.line in opening):
+            yield from opening
+        for section in sections:
+            span = range(section.line, section.end + 1)
+            items = [item for item in handoff.items if item.line in span]
+            groups = list(grouped(items, lambda first, item: item.depth > first.depth))
+            # Anything but a plain list stays whole, as its pieces explain each other.
+            is_plain = all(item.kind == BULLET and item.heading == section.heading for item in items)
+            needless = []
+            for group in groups:
+                first = group[0]
+                is_over = first.part in _STATE_PARTS or (first.kind == BULLET and first.line in ended)
+                has_moved = is_plain and len(group) == 1 and identity(first.text) in elsewhere
+                if has_moved or (old.is_on_base and is_over):
+                    needless.append(group)
+            if len(needless) == len(groups):
+                yield from span
+            elif section.part not in _STATE_PARTS:
+                for group in needless:
+                    yield from range(group[0].line, group[-1].end + 1)
 
 
-def _shorter_log(project: Project, entries: list[Note]) -> dict[str, tuple[bytes, bytes]]:
-    if not entries:
-        return {}
+def _shorter_log(project: Project, removed: list[Note]) -> dict[str, bytes]:
     before = save.load(project, places.LOG_FILE)
     lines = decode(before).split("\n")
-    gone = set[int]()
-    for entry in entries:
-        end = entry.end
-        while end < len(lines) and lines[end].strip() in ("", "---"):
-            end += 1
-        gone.update(range(entry.line, end + 1))
-    return {places.LOG_FILE: (before, memory_file.without_lines(before, gone))}
+    gone: set[int] = set()
+    for entry in removed:
+        if entry.path == places.LOG_FILE:
+            end = entry.end
+            while end < len(lines) and lines[end].strip() in ("", "---"):
+                end += 1
+            gone.update(range(entry.line, end + 1))
+    return {places.LOG_FILE: memory_file.without_lines(before, gone)} if gone else {}
 
 
-def _require_same_verdict(
-    project: Project, removed: list[Note], files: dict[str, tuple[bytes, bytes]]
-) -> None:
+def _keep_folders(project: Project, removed: list[str]) -> list[str]:
+    """Git would take an emptied folder for a renamed one, and refuse to merge a branch with a note in it."""
+    staying = set(changes.tracked(project.repo, [places.NOTES_DIR])).difference(removed)
+    emptied = set(map(dirname, removed)).difference(map(dirname, staying))
+    keepers = [folder + places.FOLDER_KEEPER for folder in sorted(emptied)]
+    for path in keepers:
+        save.store(project, path, "")
+    return staging.stage(project.repo, keepers, force=True)
+
+
+def _require_same_verdict(project: Project, removed: list[Note]) -> None:
     """Within one commit, words that move from a removed note to a new one are no update."""
-    changed = changed_paths(project.repo, project.places.handoff_pathspecs())
+    changed = staging.changed_paths(project.repo, project.places.handoff_pathspecs())
     pending = edited_handoffs(project, changed) if removed else []
     if not update_among(project, pending, project.repo.head):
         return
-    notes = (note.path for note in removed if note.path not in files)
+    notes = (note.path for note in removed if note.path != places.LOG_FILE)
     deleted = [Document(path, places.HANDOFF, "", committed_text(project, path)) for path in notes]
     if not update_among(project, [*pending, *deleted], project.repo.head):
         raise HandoffError(

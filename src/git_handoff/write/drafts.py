@@ -1,19 +1,30 @@
-"""Text that could not be saved. It waits under the git directory, readable by its owner alone."""
+"""Text that is not saved yet: in git's editor, or refused. It waits where its owner alone can read it."""
 
 import os
-from contextlib import suppress
+import shlex
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from zlib import crc32
 
 from git_handoff import files
+from git_handoff.errors import HandoffError, explain
+from git_handoff.findings import Finding, Refused
 from git_handoff.git.repo import Repo
-from git_handoff.notes.words import tokens
+from git_handoff.git.staging import is_read_only
+from git_handoff.notes.placeholders import says_nothing
+from git_handoff.notes.words import identity
+from git_handoff.report import mask
 from git_handoff.text import UnreadableError, decode
 
 HANDOFF_DRAFT = "handoff"
 
+_TEMPORARY_FOLDER = "handoff-drafts-"
+
 
 def folder(repo: Repo) -> str:
-    return os.path.join(repo.state_dir, "drafts")
+    """One for all worktrees, since removing a worktree deletes its own git directory."""
+    return os.path.join(repo.common_dir, "handoff", "drafts")
 
 
 def label_for(path: str) -> str:
@@ -22,10 +33,23 @@ def label_for(path: str) -> str:
 
 
 def keep(repo: Repo, label: str, text: str, location: str = "") -> str:
-    """Store a draft, in a new file unless `location` names the one it came from."""
+    """Store a draft, in the file that it came from or that holds it already, or else in a new one."""
     data = text.encode("utf-8", "surrogateescape")
-    location = location or next((old for old in waiting(repo, label) if files.read_bytes(old) == data), "")
-    location = location or os.path.join(folder(repo), f"{label}-{os.urandom(3).hex()}.md")
+    if location:
+        with suppress(HandoffError, OSError):
+            files.replace(location, data, 0o600)
+            return location
+    same = (old for old in waiting(repo, label) if files.read_bytes(old) == data)
+    return next(same, "") or _create(repo, label, data)
+
+
+def _create(repo: Repo, label: str, data: bytes) -> str:
+    place = folder(repo)
+    if is_read_only(repo):
+        from tempfile import mkdtemp
+
+        place = mkdtemp(prefix=_TEMPORARY_FOLDER)
+    location = os.path.join(place, f"{label}-{os.urandom(3).hex()}.md")
     files.replace(location, data, 0o600)
     return location
 
@@ -35,30 +59,87 @@ def waiting(repo: Repo, label: str) -> list[str]:
     return [os.path.join(folder(repo), name) for name in names if name.startswith(f"{label}-")]
 
 
-def is_draft(repo: Repo, location: str) -> bool:
-    return os.path.dirname(os.path.realpath(location)) == os.path.realpath(folder(repo))
+def as_draft(repo: Repo, location: str) -> str:
+    """The location if it is that of a draft, else nothing: a user's own file is not ours to change."""
+    parent = os.path.dirname(os.path.realpath(location))
+    is_ours = parent == os.path.realpath(folder(repo)) or os.path.basename(parent).startswith(
+        _TEMPORARY_FOLDER
+    )
+    return location if is_ours else ""
 
 
 def discard(location: str) -> None:
-    with suppress(FileNotFoundError):
+    with suppress(OSError):
         os.unlink(location)
 
 
 def discard_saved(repo: Repo, label: str, text: str) -> None:
-    """Remove the drafts of which `text` is the corrected form. Those that say something else stay."""
+    """Remove each draft of which `text` has every word, apart from the values that were refused."""
     for location in waiting(repo, label):
         with suppress(UnreadableError, FileNotFoundError):
-            if _is_corrected(decode(files.read_bytes(location)), text):
+            draft = mask(decode(files.read_bytes(location)))
+            saved = [f" {identity(line)} " for line in text.splitlines()]
+            if all(_is_saved(line, saved) for line in draft.split("\n") if not line.startswith("## ")):
                 discard(location)
 
 
-def _is_corrected(draft: str, text: str) -> bool:
-    """Whether each line of the draft is in the text, with no more than a third of its words changed."""
-    lines = text.splitlines()
-    changed = {line for line in draft.splitlines() if not line.startswith("#")}.difference(lines)
-    saved = [set(tokens(line)) for line in lines]
-    for line in changed:
-        said = [set(found) for word in line.split() if (found := tokens(word))]
-        if not any(3 * sum(word <= words for word in said) >= 2 * len(said) for words in saved):
-            return False
-    return True
+def _is_saved(line: str, saved: list[str]) -> bool:
+    from git_handoff.secrets.scan import REDACTED
+
+    pieces = [identity(piece) for piece in line.split(REDACTED) if not says_nothing(piece)]
+    return any(all(f" {piece} " in other for piece in pieces) for other in saved)
+
+
+def refusal(findings: list[Finding], draft: str, then: str) -> Refused:
+    """The errors, the last of which also says how to go on."""
+    *errors, last = (finding for finding in findings if finding.severity == "error")
+    return Refused([*errors, last._replace(help=f"{last.help.rstrip('.')}; {then}")], draft)
+
+
+def command_for(command: str, draft: str) -> str:
+    return f"{command} --from {shlex.quote(draft)}"
+
+
+@contextmanager
+def kept_on_failure(repo: Repo, label: str, text: str, command: str, draft: str = "") -> Iterator[None]:
+    """Whatever fails inside, the text waits as a draft that `command` takes back."""
+    try:
+        yield
+    except Refused:
+        raise
+    except Exception as error:
+        if os.environ.get("HANDOFF_DEBUG"):
+            raise
+        raise failure(repo, error, label, text, command, draft) from None
+
+
+def failure(repo: Repo, error: Exception, label: str, text: str, command: str, draft: str) -> HandoffError:
+    reason = explain(error)
+    try:
+        resume = command_for(command, keep(repo, label, text, draft))
+    except (HandoffError, OSError):
+        return reason  # the disk is full, and the first error says so
+    return HandoffError(reason.message, f"{reason.help or 'put that right'}; your text waits for: {resume}")
+
+
+def edit(
+    repo: Repo, label: str, prefilled: str, command: str, *, needs_change: bool = True
+) -> tuple[str, str]:
+    """The text that was written in git's editor, with its own line ends, and the draft that holds it."""
+    draft = _create(repo, label, prefilled.encode())
+    # This opens any file in git's editor, chosen and started as it is for a commit message.
+    failed = subprocess.run(["git", "config", "--file", draft, "--edit"], cwd=repo.root).returncode
+    resume = command_for(command, draft)
+    data = files.read_bytes(draft)
+    try:
+        text = decode(data)
+    except UnreadableError as error:
+        raise UnreadableError(f"{draft}: {error.message}", f"{error.help}, then: {resume}") from None
+    is_unchanged = data.decode() == prefilled
+    if not text.strip() or (is_unchanged and (needs_change or failed)):
+        discard(draft)
+        reason = "the editor failed" if failed else "the draft was not changed, so nothing was written"
+        raise HandoffError(reason, f"give the text without an editor: {command} --help")
+    if failed:
+        raise HandoffError("the editor failed, and your text waits in the draft", resume)
+    return data.decode(), draft

@@ -1,16 +1,15 @@
 """What someone wants a handoff to say, as flags, JSON or Markdown give it."""
 
-import json
-from collections.abc import Iterator
+import re
 from typing import BinaryIO
 
 from git_handoff.errors import HandoffError
 from git_handoff.notes import render
-from git_handoff.notes.model import META, OTHER, PARTS, Handoff, Section
+from git_handoff.notes.model import CODE, LABEL_LEVEL, META, OTHER, PARTS, Handoff, Section
 from git_handoff.notes.reader import read_handoffs
-from git_handoff.notes.render import Block
+from git_handoff.notes.render import Addition
 from git_handoff.notes.words import tokens
-from git_handoff.secrets.scan import scan
+from git_handoff.report import mask
 from git_handoff.settings import LAYOUTS
 from git_handoff.text import MAX_FILE_BYTES, UnreadableError, decode
 
@@ -22,8 +21,8 @@ _ALIASES = {
     "completed": "done",
     "accomplished": "done",
     "unfinished": "in_progress",
-    "in_progress_blocked": "in_progress",
-    "blocked": "in_progress",
+    "in_progress_additioned": "in_progress",
+    "additioned": "in_progress",
     "decision": "decisions",
     "key_decisions": "decisions",
     "dead_end": "dead_ends",
@@ -35,6 +34,7 @@ _ALIASES = {
     "close": "closed",
     "closed_threads": "closed",
 }
+_DETAILS = "Details"
 _EXAMPLE = 'give an object such as {"summary": "...", "next_steps": ["..."]}'
 
 
@@ -54,13 +54,12 @@ def content_from_json(data: object) -> Content:
 
 def combined(*contents: Content) -> Content:
     """All items in the order of PARTS, without empty ones and repeats."""
-    merged = {
-        part: list(
-            dict.fromkeys(filter(str.strip, (i for content in contents for i in content.get(part, ()))))
-        )
-        for part in PARTS
-    }
-    return {part: items for part, items in merged.items() if items}
+    merged = {}
+    for part in PARTS:
+        items = [item for content in contents for item in content.get(part, ()) if item.strip()]
+        if items:
+            merged[part] = list(dict.fromkeys(items))
+    return merged
 
 
 def read_given(source: BinaryIO) -> str:
@@ -71,16 +70,40 @@ def read_given(source: BinaryIO) -> str:
         raise UnreadableError(f"{source.name}: {error.message}", error.help) from None
 
 
-def read_source(source: BinaryIO) -> tuple[Content, str]:
-    """What `--from` gave: content when it is JSON, else Markdown."""
-    text = read_given(source)
-    if not text.strip():
-        raise HandoffError(f"{source.name} is empty", "give a handoff as Markdown or JSON")
-    is_json = "".join(text[:200].split()).startswith(("{", '["', "[{", "[]"))
-    return (content_from_json(parse_json(text)), "") if is_json else ({}, text)
+def content_or_markdown(text: str) -> tuple[Content, str]:
+    """What `--from` gave: the content of its JSON, and its Markdown."""
+    data, markdown = split_json(text)
+    if not data:
+        return {}, markdown
+    # What stood around the fence is kept, but must not pass for the summary.
+    return content_from_json(parse_json(data)), f"## {_DETAILS}\n\n{markdown}" if markdown else ""
+
+
+def split_json(text: str) -> tuple[str, str]:
+    """The JSON in a text, and the rest. Models put a fence around their answer, and talk around that."""
+    if _starts_like_json(text):
+        return text, ""
+    lines = text.split("\n")
+    for item in (item for handoff in read_handoffs(text) for item in handoff.items if item.kind == CODE):
+        rest = "\n".join(lines[: item.line - 1] + lines[item.end :]).strip()
+        if not rest:
+            language = lines[item.line - 1].strip("`~ ").lower()
+            if language == "json" or _starts_like_json(item.text):
+                return item.text, ""
+            if language in ("markdown", "md"):
+                return "", item.text
+        elif item.part == OTHER and re.match(rf'\s*\{{\s*"(?i:{"|".join(_FIELDS)}|learned)"', item.text):
+            return item.text, rest
+    return "", text
+
+
+def _starts_like_json(text: str) -> bool:
+    return "".join(text[:200].split()).startswith(("{", '["', "[{", "[]"))
 
 
 def parse_json(text: str) -> object:
+    import json  # `write` with flags never gets here, and must start quickly
+
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
@@ -97,30 +120,23 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 
 def _part(key: str) -> str:
-    spaced = "".join(
-        f" {c}" if c.isupper() and b.islower() else c for b, c in zip(" " + key, key, strict=False)
-    )
-    name = "_".join(spaced.lower().replace("-", " ").split())
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|-", " ", key)
+    name = "_".join(spaced.lower().split())
     if name in _FIELDS or name in _ALIASES:
         return _ALIASES.get(name, name)
-    from git_handoff.secrets.scan import redact
-
-    shown = redact(key)[:40]
-    raise HandoffError(f'unknown key "{shown}" in the JSON', f"use these keys: {', '.join(_FIELDS)}")
+    # Masked before the cut, which could leave a piece of a secret that no longer looks like one.
+    raise HandoffError(f'unknown key "{mask(key)[:40]}" in the JSON', f"use these keys: {', '.join(_FIELDS)}")
 
 
-LABEL = 7
-
-
-def content_blocks(content: Content, layout: str) -> list[Block]:
+def from_content(content: Content, layout: str) -> list[Addition]:
     return [
-        Block(part, render.heading_for(part, layout), _item_lines(part, item))
+        Addition(part, render.heading_for(part, layout), _item_lines(part, item))
         for part, items in content.items()
         for item in items
     ]
 
 
-def markdown_blocks(markdown: str, layout: str) -> list[Block]:
+def from_markdown(markdown: str, layout: str) -> list[Addition]:
     """Each section as it was written, under its own heading unless that is one of ours."""
     markdown = render.closed(markdown)
     handoffs = read_handoffs(markdown)
@@ -129,51 +145,52 @@ def markdown_blocks(markdown: str, layout: str) -> list[Block]:
     if len(handoffs) > 1:
         raise HandoffError(f"the text is a log of {len(handoffs)} handoffs", "give one entry at a time")
     handoff, lines = handoffs[0], markdown.split("\n")
-    outer = list(_outer_sections(handoff))
+    outer = render.outer_sections(handoff)
     starts = [*(section.line for section in outer), len(lines) + 1]
-    blocks = [
-        _section_block(handoff, section, lines, end, layout)
+    additions = [
+        _from_section(handoff, section, lines, end, layout)
         for section, end in zip(outer, starts[1:], strict=True)
     ]
-    blocks += _opening_blocks(handoff, lines[: starts[0] - 1])
-    return [block for block in blocks if block.lines or block.heading != _own_heading(block, layout)]
+    additions += _from_opening(handoff, lines[: starts[0] - 1])
+    return [
+        addition
+        for addition in additions
+        if addition.lines or addition.heading != _own_heading(addition, layout)
+    ]
+
+
+def as_markdown(content: Content, markdown: str = "") -> str:
+    """The writer's own text as Markdown, which `--from` takes back."""
+    return render.extended(markdown, from_content(content, "notes"), "notes")
 
 
 def _item_lines(part: str, item: str) -> list[str]:
     lines, unescaped = render.item_lines(part, item), render.item_lines(part, item, escape_labels=False)
     # An escaped colon could hide "password: ..." from the scan that is about to refuse it.
-    return unescaped if lines != unescaped and any(not leak.allowed for leak in scan(item)) else lines
+    return unescaped if lines != unescaped and mask(item) != item else lines
 
 
-def _own_heading(block: Block, layout: str) -> str:
-    return render.heading_for(block.part, layout) if block.part in PARTS else ""
+def _own_heading(addition: Addition, layout: str) -> str:
+    return render.heading_for(addition.part, layout) if addition.part in PARTS else ""
 
 
-def _outer_sections(handoff: Handoff) -> Iterator[Section]:
-    level = LABEL
-    for section in handoff.sections:
-        if section.level <= level:
-            level = section.level
-            yield section
-
-
-def _section_block(handoff: Handoff, outer: Section, lines: list[str], end: int, layout: str) -> Block:
+def _from_section(handoff: Handoff, outer: Section, lines: list[str], end: int, layout: str) -> Addition:
     """The section that ends before line `end`, with its inner headings moved to this layout's depth."""
     body = dict(enumerate(lines[outer.line - 1 : end - 1], outer.line))
     heading = _take_heading(body, outer)
     for inner in handoff.sections:
-        if outer.line < inner.line < end and inner.level != LABEL:
+        if outer.line < inner.line < end and inner.level != LABEL_LEVEL:
             depth = min(6, inner.level - outer.level + render.section_level(layout))
             body[inner.line] = f"{'#' * depth} {_take_heading(body, inner)}"
     ours = [render.heading_for(outer.part, other) for other in LAYOUTS] if outer.part in PARTS else []
     if tokens(heading) in map(tokens, ours):
         heading = render.heading_for(outer.part, layout)
-    return Block(outer.part, heading, _trimmed([body[number] for number in sorted(body)]))
+    return Addition(outer.part, heading, _trimmed([body[number] for number in sorted(body)]))
 
 
 def _take_heading(body: dict[int, str], section: Section) -> str:
     """A section's heading as it was written. A label stays in the body when text shares its line."""
-    if section.level == LABEL:
+    if section.level == LABEL_LEVEL:
         if tokens(body[section.line]) == tokens(section.heading):
             del body[section.line]
         return section.heading
@@ -185,7 +202,7 @@ def _take_heading(body: dict[int, str], section: Section) -> str:
     return line
 
 
-def _opening_blocks(handoff: Handoff, lines: list[str]) -> list[Block]:
+def _from_opening(handoff: Handoff, lines: list[str]) -> list[Addition]:
     """What stands above the first section: prose is summary, and title and front matter are details."""
     prose = {n for item in handoff.items if item.kind != META for n in range(item.line, item.end + 1)}
     summary, details = [], []
@@ -194,9 +211,9 @@ def _opening_blocks(handoff: Handoff, lines: list[str]) -> list[Block]:
             summary.append(line)
         elif tokens(line) not in ([], ["handoff"]):
             details.append(line.lstrip("#").strip())
-    blocks = [Block("summary", PARTS["summary"], _trimmed(summary))]
-    return blocks + [
-        Block(OTHER, "Details", render.item_lines("done", d, escape_labels=False)) for d in details
+    additions = [Addition("summary", PARTS["summary"], _trimmed(summary))]
+    return additions + [
+        Addition(OTHER, _DETAILS, render.item_lines("done", d, escape_labels=False)) for d in details
     ]
 
 

@@ -2,94 +2,35 @@
 
 import shlex
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from git_handoff import files
-from git_handoff.errors import HandoffError, explain
+from git_handoff.errors import HandoffError
 from git_handoff.findings import Finding, Refused, graded, has_errors
 from git_handoff.gate.content import check_text
-from git_handoff.gate.seen import record_seen
-from git_handoff.gate.status import uncommitted_work
+from git_handoff.gate.seen import is_about_other_work, record_seen
+from git_handoff.gate.status import commits_to_note, uncommitted_work
 from git_handoff.gate.update import counts_as_update, why_no_update
 from git_handoff.git import staging
-from git_handoff.git.staging import forget_head
 from git_handoff.git.state import MERGE, REBASE, operation
 from git_handoff.lock import writers_lock
 from git_handoff.notes.reader import read_handoffs
-from git_handoff.notes.render import Block
+from git_handoff.notes.render import Addition, extended
 from git_handoff.notes.words import ID_LENGTH, ids_in
-from git_handoff.places import GRAPH_DIR, HANDOFF, LOG_FILE, SKILL_OUTPUTS_FILE
+from git_handoff.places import HANDOFF, LOG_FILE
 from git_handoff.project import Project
 from git_handoff.report import say
 from git_handoff.rules.document import Document
-from git_handoff.secrets.scan import redact
 from git_handoff.text import decode
-from git_handoff.write import drafts
-from git_handoff.write.beside_log import INDEX_FILE, STATE_FILE, update_beside_log
-from git_handoff.write.extend import extended, git_state, with_working_tree
-from git_handoff.write.given import Content, combined, content_blocks, markdown_blocks
-from git_handoff.write.save import refusal, stage_saved, store
-from git_handoff.write.targets import Target, committed_text, edited_handoffs, pending_notes, targets
+from git_handoff.write import drafts, prefill, save
+from git_handoff.write.git_state import GitState, git_state, with_working_tree
+from git_handoff.write.given import Content, as_markdown, combined, from_content, from_markdown
+from git_handoff.write.targets import Target, committed_text, pending_notes, targets, uncommitted_handoffs
 
+COMMAND = "handoff write"
 # In the form that commit-message linters ask for most.
 MESSAGE = "docs: update the handoff"
-
-
-def commit_pending(project: Project) -> tuple[str, list[Finding]]:
-    """Commit the handoffs that are written but not committed. Gives the newest, and the warnings."""
-    paths = [*pending_notes(project), *edited_handoffs(project)]
-    if not paths:
-        raise HandoffError(
-            "there is no uncommitted handoff to commit",
-            'handoff write --commit --summary "what changed and why"',
-        )
-    warnings = _checked(project, paths)
-    commit_handoffs(project, paths, checked=len(paths))
-    return paths[0], warnings
-
-
-def commit_handoffs(project: Project, paths: list[str], checked: int = 1) -> None:
-    """Stage and commit `paths`, of which the first `checked` have passed the rules already."""
-    repo = project.repo
-    if LOG_FILE in paths:
-        paths = list(dict.fromkeys([*paths, *_changed_beside_log(project)]))
-    _checked(project, paths[checked:])
-    if operation(repo) == MERGE:
-        raise HandoffError(
-            f"saved {paths[0]}, but git cannot commit it alone during a merge",
-            "finish the merge, then: handoff write --commit",
-        )
-    stage_saved(project, paths)
-    # Git knows nothing of a file beside the log that it ignores.
-    changed = staging.changed_paths(repo, project.places.checked_pathspecs())
-    staged = [path for path in paths if path in changed]
-    succeeded, said = staging.commit_only(repo, staged or paths, MESSAGE)
-    if not succeeded:
-        say(*redact(said).splitlines(), stream=sys.stderr)
-        raise HandoffError(
-            f"saved and staged {paths[0]}, but git did not commit it",
-            "put right what git says above, then: handoff write --commit",
-        )
-
-
-def _changed_beside_log(project: Project) -> list[str]:
-    changed = staging.changed_paths(project.repo, [STATE_FILE, INDEX_FILE, SKILL_OUTPUTS_FILE, GRAPH_DIR])
-    return [path for path, status in changed.items() if "D" not in status and project.places.is_checked(path)]
-
-
-def _checked(project: Project, paths: list[str]) -> list[Finding]:
-    """Files may have been edited by hand since we saved them, and there may be no hook to see it."""
-    findings = []
-    for path in paths:
-        text = files.read_text(project.repo.root, path) or ""
-        findings += check_text(project, path, text, committed_text(project, path))
-    if has_errors(findings):
-        raise Refused(findings)
-    return findings
-
-
-EXAMPLE = 'handoff write --summary "what changed and why" --next "the next step"'
 
 
 class Saved(NamedTuple):
@@ -100,7 +41,8 @@ class Saved(NamedTuple):
     is_new: bool = False  # else an uncommitted handoff was extended
     staged: bool = True
     commit: str = ""  # the id of the commit that was made
-    notices: Sequence[str] = ()  # what could not be updated, and drafts that still wait
+    notices: Sequence[str] = ()  # what could not be updated or staged, and drafts that still wait
+    open_items: Sequence[prefill.OpenItem] = ()  # those of earlier handoffs that this work touches
 
 
 class _Composed(NamedTuple):
@@ -117,102 +59,116 @@ def write_handoff(
     commit: bool = False,
     markdown: str = "",
     draft: str = "",
+    from_commits: bool = True,
 ) -> Saved:
-    """Save `content` and `markdown`; `draft` is the draft file that they came from, if any."""
+    """Save `content` and `markdown`; `draft` is the draft file that they came from, if any.
+
+    With `from_commits`, the commits since the last note fill in what a new handoff was not given.
+    """
     repo, content = project.repo, combined(content)
+    has_text = bool(content or markdown.strip())
+    if not has_text and not commit:
+        example = f'{COMMAND} --summary "what changed and why" --next "the next step"'
+        raise HandoffError("there is nothing to write", example)
     with writers_lock(repo.state_dir):
-        forget_head(repo)  # another writer may have committed while we waited
-        if not content and not markdown.strip():
-            if not commit:
-                raise HandoffError("there is nothing to write", EXAMPLE)
-            path, warnings = commit_pending(project)
-            return Saved(path, warnings, [], "git push", commit=repo.head)
-        target, handoff, warnings = _save_or_keep(project, content, markdown, draft)
+        staging.forget_head(repo)  # another writer may have committed while we waited
+        pending = [] if has_text else uncommitted_handoffs(project)
+        if pending:
+            warnings = _checked(project, pending)
+            _commit(project, pending)
+            return Saved(pending[0], warnings, [], "git push", commit=repo.head)
+        commits = commits_to_note(project)
+        if not has_text and not commits:
+            raise HandoffError(
+                "there is no uncommitted handoff, and no commit since the last note",
+                f'{COMMAND} --commit --summary "what changed and why"',
+            )
+        content = content if has_text else {"summary": [prefill.summary_of(commits)]}
+        typed = as_markdown(content, markdown)
+        with drafts.kept_on_failure(repo, drafts.HANDOFF_DRAFT, typed, COMMAND, draft):
+            state = git_state(project)
+            said = prefill.said_by_commits(commits if from_commits else [], has_more_work=bool(state.work))
+            composed = _compose(project, state, content, markdown, said)
+            if has_errors(composed.findings):
+                raise _refusal(project, composed, typed, draft)
+            touched = prefill.open_items(project, commits, state.work)
+            text = composed.target.file_with(composed.handoff)
+            save.store(project, composed.target.path, text)
         if draft:
             drafts.discard(draft)
-        drafts.discard_saved(repo, drafts.HANDOFF_DRAFT, handoff)
-        record_seen(project, target.path, target.file_with(handoff), uncommitted_work(project))
-        updated: list[str] = []
-        notices: list[str] = []
-        if target.layout == "log":
-            updated, notices = update_beside_log(project, target, handoff)
-        elif target.is_new and target.committed and not target.committed.startswith("# Handoff - "):
-            earlier = shlex.quote(f"{repo.head[:10]}:{target.path}")
-            notices = [f"This renewed a file that was written by hand. Its earlier text: git show {earlier}"]
-        paths = [target.path, *updated]
-        if commit:
-            commit_handoffs(project, list(dict.fromkeys([*paths, *pending_notes(project)])))
-        elif stage:
-            stage_saved(project, paths)
-    notices += [f"A refused draft still waits in {old}" for old in drafts.waiting(repo, drafts.HANDOFF_DRAFT)]
-    next_action = "git push" if commit else _next_action(project, paths, stage)
-    made = repo.head if commit else ""
-    return Saved(target.path, warnings, updated, next_action, target.is_new, stage or commit, made, notices)
+        drafts.discard_saved(repo, drafts.HANDOFF_DRAFT, composed.handoff)
+        saved = _finish(project, composed, state, stage=stage, commit=commit)
+    named = ids_in(composed.handoff)
+    unseen = [item for item in touched if item.id not in named and item.text not in composed.handoff]
+    return saved._replace(open_items=unseen)
 
 
-def _save_or_keep(project: Project, content: Content, markdown: str, draft: str) -> _Composed:
-    """Save the handoff. Whatever prevents that, the text is kept as a draft."""
-    try:
-        composed = _compose(project, content, markdown)
-        if not has_errors(composed.findings):
-            store(project, composed.target.path, composed.target.file_with(composed.handoff))
-            return composed
-    except (HandoffError, OSError) as error:
-        failure = explain(error)
-        try:
-            draft = drafts.keep(project.repo, drafts.HANDOFF_DRAFT, as_markdown(content, markdown), draft)
-        except (HandoffError, OSError):
-            raise failure from None  # the disk is full, and the first error says so
-        way_on = f"{failure.help or 'put that right'}; your text waits for: {_resume(draft)}"
-        raise HandoffError(failure.message, way_on) from None
-    text = as_markdown(content, markdown)
-    draft = drafts.keep(project.repo, drafts.HANDOFF_DRAFT, text, draft)
-    raise refusal(_about_draft(project, composed, text, draft), draft, f"run: {_resume(draft)}")
+def write_in_editor(project: Project, *, stage: bool, commit: bool) -> Saved:
+    if commit and uncommitted_handoffs(project):
+        return write_handoff(project, {}, commit=True)
+    commits, work = commits_to_note(project), uncommitted_work(project)
+    said = prefill.said_by_commits(commits, has_more_work=bool(work))
+    start = prefill.editor_draft(said, prefill.open_items(project, commits, work))
+    # With --commit, what the commits say is enough, as it is without a terminal.
+    text, draft = drafts.edit(
+        project.repo, drafts.HANDOFF_DRAFT, start, COMMAND, needs_change=not (commit and said)
+    )
+    markdown = prefill.without_hints(decode(text.encode()))
+    return write_handoff(
+        project, {}, stage=stage, commit=commit, markdown=markdown, draft=draft, from_commits=False
+    )
 
 
-def _compose(project: Project, content: Content, markdown: str) -> _Composed:
+def _compose(project: Project, state: GitState, content: Content, markdown: str, said: Content) -> _Composed:
     """The first of the possible handoffs that is within the budget, else the last."""
-    state = git_state(project)
+    listed_ids, markdown = _without_bare_ids(markdown)
+    content = combined(content, {"closed": listed_ids})
     for target in targets(project, state):
-        blocks = content_blocks(_with_closings(project, content, target), target.layout)
-        blocks += markdown_blocks(markdown, target.layout)
-        _with_closings(project, _bare_ids(markdown), target)  # a draft may still hold a mistyped id
-        said = extended(target.handoff, blocks, target.layout)
-        for tree in (state.tree, state.short_tree) if target.is_new else (state.tree,):
-            handoff = with_working_tree(said, tree, target.layout)
-            text = target.file_with(handoff)
-            findings = check_text(project, target.path, text, target.committed)
-            if not _is_over_budget(findings):
+        own = from_content(_with_closings(project, content, target), target.layout)
+        own += from_markdown(markdown, target.layout)
+        for handoff in _forms(target, state, own, said):
+            findings = check_text(project, target.path, target.file_with(handoff), target.committed)
+            if not has_errors(findings):
                 break
-        if not _is_over_budget(findings):
+        if not any(finding.rule == "over-budget" and finding.severity == "error" for finding in findings):
             break
-    if not has_errors(findings) and not _closes(blocks):
-        findings = [*_cosmetic(project, target, decode(text.encode())), *findings]
+    closes = any(addition.part == "closed" and ids_in(" ".join(addition.lines)) for addition in own)
+    if not has_errors(findings) and not closes:
+        findings = [*_cosmetic(project, target, target.before + handoff), *findings]
     return _Composed(target, handoff, findings)
 
 
-def _is_over_budget(findings: list[Finding]) -> bool:
-    return any(finding.rule == "over-budget" and finding.severity == "error" for finding in findings)
+def _forms(target: Target, state: GitState, own: list[Addition], said: Content) -> Iterator[str]:
+    """The handoff with all that we can add to its author's text, and then with less and less of that."""
+    given = {addition.part for addition in own if addition.lines}
+    filled = from_content({part: said[part] for part in said if part not in given}, target.layout)
+    choices = [([], state.tree)]
+    if target.is_new:
+        choices = [(filled, state.tree), (filled, state.short_tree), ([], state.short_tree)]
+    for extra, tree in choices:
+        text = extended(target.handoff, [*own, *extra, *target.carried], target.layout)
+        yield with_working_tree(text, tree, target.layout)
 
 
-def _closes(blocks: list[Block]) -> bool:
-    return any(block.part == "closed" and ids_in(" ".join(block.lines)) for block in blocks)
-
-
-def _bare_ids(markdown: str) -> Content:
-    items = (item.text for handoff in read_handoffs(markdown) for item in handoff.part("closed"))
-    return combined({"closed": [text for text in items if len(text) == ID_LENGTH and text.isalnum()]})
+def _without_bare_ids(markdown: str) -> tuple[list[str], str]:
+    """The ids that stand alone under Closed Threads, as they are typed in the editor, and the other lines."""
+    lines, ids = markdown.split("\n"), []
+    items = [item for handoff in read_handoffs(markdown) for item in handoff.part("closed")]
+    for item in items:
+        words = [word.strip("[]`,") for word in item.text.split()]
+        if all(len(word) == ID_LENGTH and word.isalnum() and word[1].isdigit() for word in words):
+            ids += words
+            lines[item.line - 1 : item.end] = [""] * (item.end - item.line + 1)
+    return ids, "\n".join(lines)
 
 
 def _with_closings(project: Project, content: Content, target: Target) -> Content:
     """Spell out each id to close. One that this handoff closes already is no error: commands get rerun."""
     if "closed" not in content:
         return content
-    from git_handoff.index.threads import closing_line, find_open
+    from git_handoff.index.threads import closing_line, find_open  # loads the database
 
-    done = [
-        item.text for old in read_handoffs(target.handoff) if not target.is_new for item in old.part("closed")
-    ]
+    done = [item.text for old in read_handoffs(target.handoff) for item in old.part("closed")]
     wanted = [
         typed for typed in content["closed"] if not any(text.startswith(f"{typed.lower()}:") for text in done)
     ]
@@ -228,31 +184,88 @@ def _cosmetic(project: Project, target: Target, text: str) -> list[Finding]:
     return graded([Finding("cosmetic", target.path, 0, message, fix)], project.settings.rules)
 
 
-def as_markdown(content: Content, markdown: str = "") -> str:
-    """The writer's own text as Markdown, which `--from` takes back."""
-    return extended(markdown, content_blocks(content, "notes"), "notes")
-
-
-def _about_draft(project: Project, composed: _Composed, text: str, draft: str) -> list[Finding]:
-    """The errors, at their lines in the draft, unless they are in text that was in the file before."""
-    path = composed.target.path
+def _refusal(project: Project, composed: _Composed, typed: str, draft: str) -> Refused:
+    """The errors at their lines in the draft, unless they are in text that was in the file before."""
+    target = composed.target
+    draft = drafts.keep(project.repo, drafts.HANDOFF_DRAFT, typed, draft)
     errors = [finding for finding in composed.findings if finding.severity == "error"]
     rules = {finding.rule for finding in errors}
-    own = [finding for finding in check_text(project, path, text) if finding.rule in rules]
-    if not own and ((composed.target.is_new and not composed.target.before) or "cosmetic" in rules):
+    own = [finding for finding in check_text(project, target.path, typed) if finding.rule in rules]
+    if not own and ((target.is_new and not target.before) or "cosmetic" in rules):
         own = [finding._replace(line=0) for finding in errors]
-    return [finding._replace(path=draft) for finding in own] or errors
+    errors = [finding._replace(path=draft) for finding in own] or errors
+    return drafts.refusal(errors, draft, f"then run: {drafts.command_for(COMMAND, draft)}")
 
 
-def _resume(draft: str) -> str:
-    return f"handoff write --from {shlex.quote(draft)}"
+def _finish(project: Project, composed: _Composed, state: GitState, *, stage: bool, commit: bool) -> Saved:
+    """All that follows once the text is safe."""
+    repo, target = project.repo, composed.target
+    updated: list[str] = []
+    notices: list[str] = []
+    if target.layout == "log":
+        from git_handoff.write.beside_log import update_beside_log
+
+        updated, notices = update_beside_log(project, target, composed.handoff)
+    elif target.is_new and target.committed and not target.committed.startswith("# Handoff - "):
+        earlier = shlex.quote(f"{repo.head[:10]}:{target.path}")
+        notices = [f"This renewed a file that was written by hand. Its earlier text: git show {earlier}"]
+    record_seen(project, target.path, files.read_text(repo.root, target.path) or "", state.work)
+    for old in drafts.waiting(repo, drafts.HANDOFF_DRAFT):
+        notices.append(f"A refused draft still waits. Delete it, or run: {drafts.command_for(COMMAND, old)}")
+    saved = Saved(target.path, composed.findings, updated, "git push", target.is_new, notices=notices)
+    paths = [target.path, *updated]
+    if commit:
+        ours = [path for path in pending_notes(project) if not is_about_other_work(project, path, state.work)]
+        _checked(project, [path for path in ours if path not in paths])
+        _commit(project, list(dict.fromkeys([*paths, *ours])))
+        return saved._replace(commit=repo.head)
+    left_out = save.stage(project, paths) if stage else []
+    if not stage or (left_out and staging.is_read_only(repo)):
+        notices += ["Not staged, because .git is read-only here."] if stage else []
+        return saved._replace(staged=False, next_action=staging.add_command(repo, paths))
+    notices += left_out
+    if operation(repo) == REBASE:
+        return saved._replace(next_action="git commit (or git rebase --continue, to put it in this commit)")
+    return saved._replace(next_action="git commit")
 
 
-def _next_action(project: Project, paths: list[str], staged: bool) -> str:
-    if not staged:
-        return f"git add {shlex.join(paths)}"
-    remarks = {
-        MERGE: " (a handoff inside a merge commit covers no work)",
-        REBASE: " (or git rebase --continue, to put it in the commit being replayed)",
-    }
-    return "git commit" + remarks.get(operation(project.repo), "")
+def _commit(project: Project, paths: list[str]) -> None:
+    """Stage and commit files that have passed the rules."""
+    repo = project.repo
+    if LOG_FILE in paths:
+        from git_handoff.write.beside_log import changed_beside_log
+
+        beside = [path for path in changed_beside_log(project) if path not in paths]
+        _checked(project, beside)
+        paths = paths + beside
+    if operation(repo) == MERGE:
+        raise HandoffError(
+            f"saved {paths[0]}, but git cannot commit it alone during a merge",
+            f"finish the merge, then: {COMMAND} --commit",
+        )
+    if save.stage(project, paths) and staging.is_read_only(repo):
+        raise HandoffError(
+            f"saved {paths[0]}, but cannot commit it, because .git is read-only here",
+            f"where it is not: {COMMAND} --commit",
+        )
+    # Git knows nothing of a file beside the log that it ignores.
+    changed = staging.changed_paths(repo, project.places.checked_pathspecs())
+    staged = [path for path in paths if path in changed]
+    succeeded, complaint = staging.commit_only(repo, staged or paths, MESSAGE)
+    if not succeeded:
+        say(*complaint.splitlines(), stream=sys.stderr)
+        raise HandoffError(
+            f"saved and staged {paths[0]}, but git did not commit it",
+            f"put right what git says above, then: {COMMAND} --commit",
+        )
+
+
+def _checked(project: Project, paths: list[str]) -> list[Finding]:
+    """Files may have been edited by hand since we saved them, and there may be no hook to see it."""
+    findings = []
+    for path in paths:
+        text = files.read_text(project.repo.root, path) or ""
+        findings += check_text(project, path, text, committed_text(project, path))
+    if has_errors(findings):
+        raise Refused(findings)
+    return findings

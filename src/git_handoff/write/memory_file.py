@@ -1,46 +1,167 @@
-"""Adding and forgetting the facts in MEMORY.md. All else in the file stays as it was saved."""
+"""Adding and forgetting facts. All else in their files stays as it was saved.
+
+Two branches that both add a line to MEMORY.md conflict, and forges ignore merge drivers. So only a base
+branch adds there. On any other, each fact gets a small file of the same form, until compaction moves it.
+"""
 
 import os
 from codecs import BOM_UTF8
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from zlib import crc32
 
 from git_handoff.errors import HandoffError
 from git_handoff.findings import Finding
+from git_handoff.gate.bases import find_bases, is_base_branch
+from git_handoff.git import staging
+from git_handoff.git.changes import is_ignored
 from git_handoff.lock import writers_lock
-from git_handoff.notes.facts import BUCKETS, Fact, fact_line, is_tag, outline, read_facts, split_tags
-from git_handoff.notes.markdown import HEADING
-from git_handoff.notes.model import BULLET
+from git_handoff.notes.facts import BUCKETS, HEADINGS, fact_line, is_tag, outline, read_facts, split_tags
+from git_handoff.notes.model import BULLET, HEADING, KINDS, Item
 from git_handoff.notes.placeholders import says_nothing
-from git_handoff.notes.words import item_id
-from git_handoff.places import BASELINE_FILE, MEMORY_FILE, is_facts_file
-from git_handoff.project import Project, working_bytes
-from git_handoff.secrets.scan import redact
+from git_handoff.notes.words import first_release_id, identity, item_id, tokens
+from git_handoff.places import FACTS_DIR, MEMORY_FILE, is_facts_file
+from git_handoff.project import Project
+from git_handoff.secrets.masking import mask_file
 from git_handoff.text import decode
 from git_handoff.write import save
 
 _TITLE = "# Memory"
-_AROUND_WORDS = ",;:?*_`\"'()“”‘’。"
+_DRAFT = "fact"
 
 
-def facts_in(data: bytes) -> list[Fact]:
+class Facts:
+    """The facts of all files, changed in memory until `save`, which writes all changes or none."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        root = project.repo.root
+        # In the letter case that this repository uses.
+        self.main = min(filter(is_facts_file, os.listdir(root)), default=MEMORY_FILE)
+        folder = os.path.join(root, FACTS_DIR)
+        waiting = [FACTS_DIR + name for name in sorted(os.listdir(folder))] if os.path.isdir(folder) else []
+        self.saved = {path: save.load(project, path) for path in [self.main, *filter(is_facts_file, waiting)]}
+        self.files = dict(self.saved)
+        self._typed: list[str] = []
+
+    def all(self) -> list[tuple[str, Item]]:
+        """Each fact as it is written, after the path of its file."""
+        return [(path, fact) for path, data in self.files.items() for fact in facts_in(data)]
+
+    def shown(self) -> list[tuple[str, Item]]:
+        """The same for a reader: masked where they stand, since a label or pragma is no part of a fact."""
+        texts = {path: mask_file(self.project.repo, path, decode(data)) for path, data in self.files.items()}
+        return [(path, fact) for path, text in texts.items() for fact in read_facts(text)]
+
+    def path_of(self, fact: Item) -> str:
+        return next(path for path, known in self.all() if known.id == fact.id)
+
+    def add(self, kind: str, text: str, tags: Sequence[str] = (), replaces: str = "") -> tuple[Item, bool]:
+        """The fact, and whether it is new. A known one only gains tags. What it `replaces` goes."""
+        self._typed.append(text)
+        identifier = ""
+        if replaces:
+            outdated = self.forget(replaces)
+            tags = (*outdated.tags, *tags)
+            # Handoffs link to a fact by its id, so a rewording keeps it.
+            identifier = outdated.id if KINDS[outdated.part] == kind else ""
+        text, tags = _cleaned(kind, text, tags)
+        known = self.all()
+        path = next((path for path, fact in known if is_same(fact, kind, text)), "")
+        identifier = _unused(identifier or item_id(text), {fact.id for _, fact in known})
+        path = path or self._new_place(fact_line(text, tags, identifier) + kind, identifier)
+        self.files[path], fact, is_new = with_fact(self.files.get(path, b""), kind, text, tags, identifier)
+        return fact, is_new
+
+    def forget(self, identifier: str) -> Item:
+        """Remove the fact with this id, and its copies."""
+        found = self.with_id(identifier)
+        if not found:
+            raise HandoffError(
+                "there is no fact with that id",
+                "handoff memory list shows the ids; a handoff's item is closed by: handoff write --close ID",
+            )
+        if len({identity(fact.text) for _, fact in found}) > 1:
+            places = " and ".join(f"{path}:{fact.line}" for path, fact in found)
+            raise HandoffError(f"different facts share that id, at {places}", "edit them by hand")
+        for path, fact in reversed(found):
+            self.files[path] = without_facts(self.files[path], [fact])
+        return found[0][1]
+
+    def with_id(self, identifier: str) -> list[tuple[str, Item]]:
+        wanted = identifier.strip("[]`# ").lower()
+        # A line that holds a secret is listed under the id of its masked words.
+        listed = {(path, fact.line) for path, fact in self.shown() if fact.id == wanted}
+        known = self.all()
+        found = [(path, fact) for path, fact in known if fact.id == wanted or (path, fact.line) in listed]
+        return found or [(path, fact) for path, fact in known if _first_release_id(fact) == wanted]
+
+    def changed(self) -> dict[str, bytes]:
+        """The files to write. One of a branch's that has nothing left in it is not written, but removed."""
+        changed = {path: data for path, data in self.files.items() if data != self.saved.get(path, b"")}
+        return {path: data for path, data in changed.items() if path == self.main or _says_something(data)}
+
+    def emptied(self) -> list[str]:
+        changed = self.changed()
+        return [path for path, data in self.saved.items() if self.files[path] != data and path not in changed]
+
+    def check(self) -> list[Finding]:
+        return save.check(self.project, self.changed())
+
+    def save(self) -> save.Stored:
+        changed = self.changed()
+        stored = save.save(self.project, changed, _DRAFT, "\n".join(self._typed))
+        if self.main in changed:
+            # Two clones of a base branch meet in a local merge or rebase, where a driver does work.
+            staging.merge_by_union(self.project.repo, self.main)
+        return stored._replace(notices=stored.notices + save.remove(self.project, self.emptied()))
+
+    def _new_place(self, content: str, identifier: str) -> str:
+        bases = find_bases(self.project)
+        # Whoever keeps MEMORY.md from git does not want a branch's facts published either.
+        if not bases or is_base_branch(self.project, bases) or is_ignored(self.project.repo, self.main):
+            return self.main
+        # Named after its content, so that the same name never holds two texts.
+        return f"{FACTS_DIR}{identifier}-{crc32(content.encode()) & 0xFFFF:04x}.md"
+
+
+@contextmanager
+def editing(project: Project) -> Iterator[Facts]:
+    with writers_lock(project.repo.state_dir):
+        yield Facts(project)
+
+
+def add_facts(
+    project: Project, facts: Iterable[tuple[str, str, Sequence[str]]]
+) -> tuple[list[tuple[Item, bool]], save.Stored]:
+    """Save all of these, each a kind, a text and tags, or none. Gives each fact, and whether it is new."""
+    with editing(project) as memory:
+        added = [memory.add(kind, text, tags) for kind, text, tags in facts]
+        return added, memory.save()
+
+
+def facts_in(data: bytes) -> list[Item]:
     return read_facts(decode(data))
 
 
-def sameness(text: str) -> str:
-    """What two spellings of one fact share. Numbers and symbols count: 3.11 is not 3.12, nor C++ C#."""
-    words = (word.rstrip(_AROUND_WORDS + ".!").lstrip(_AROUND_WORDS) for word in text.casefold().split())
-    return " ".join(word for word in words if word)
+def is_same(fact: Item, kind: str, text: str) -> bool:
+    return KINDS[fact.part] == kind and identity(fact.text) == identity(text)
+
+
+def is_ours(data: bytes, fact: Item) -> bool:
+    """Whether a fact is one line that carries its id, as `memory add` writes it."""
+    source = _split(data)[1][fact.line - 1].rstrip(b"\r\n")
+    return fact.line == fact.end and source == fact_line(fact.text, fact.tags, fact.id).encode()
 
 
 def with_fact(
     data: bytes, kind: str, text: str, tags: Sequence[str] = (), identifier: str = ""
-) -> tuple[bytes, Fact, bool]:
-    """The file with this fact in it, the fact, and whether it is new. A known fact only gains tags."""
+) -> tuple[bytes, Item, bool]:
+    """The file with this fact in it, the fact, and whether it is new."""
     text, tags = _cleaned(kind, text, tags)
     facts = facts_in(data)
-    wanted = sameness(text)
     for known in facts:
-        if known.kind == kind and sameness(known.text) == wanted:
+        if is_same(known, kind, text):
             data, known = with_tags(data, known, tags)
             return data, known, False
     identifier = _unused(identifier or item_id(text), {fact.id for fact in facts})
@@ -50,25 +171,25 @@ def with_fact(
     after = facts_in(edited)
     if [fact.text for fact in after if fact.id != identifier] == [fact.text for fact in facts]:
         for fact in after:
-            if (fact.id, fact.kind, fact.text) == (identifier, kind, text):
+            if (fact.id, KINDS[fact.part], fact.text) == (identifier, kind, text):
                 return edited, fact, True
     raise HandoffError(
-        f'the fact would not be read back from under "{BUCKETS[kind]}"',
+        f'the fact would not be read back from under "{HEADINGS[kind]}"',
         "close any open code fence or comment in the file, and give the fact as one plain sentence",
     )
 
 
-def with_tags(data: bytes, fact: Fact, tags: Sequence[str]) -> tuple[bytes, Fact]:
+def with_tags(data: bytes, fact: Item, tags: Sequence[str]) -> tuple[bytes, Item]:
     """Add tags to a line that we wrote. One written by hand stays as it is."""
     merged = tuple(dict.fromkeys((*fact.tags, *tags)))
-    if fact.by_hand or merged == fact.tags:
+    if not is_ours(data, fact) or merged == fact.tags:
         return data, fact
     mark, lines = _split(data)
     lines[fact.line - 1] = fact_line(fact.text, merged, fact.id).encode() + _ending(lines[fact.line - 1])
     return mark + b"".join(lines), fact._replace(tags=merged)
 
 
-def without_facts(data: bytes, facts: Iterable[Fact]) -> bytes:
+def without_facts(data: bytes, facts: Iterable[Item]) -> bytes:
     return without_lines(data, {number for fact in facts for number in range(fact.line, fact.end + 1)})
 
 
@@ -82,12 +203,21 @@ def with_lines(data: bytes, added: Sequence[str]) -> bytes:
     return _inserted(data, len(_split(data)[1]), added)
 
 
+def _says_something(data: bytes) -> bool:
+    return any(item.kind != HEADING for item in outline(decode(data)))
+
+
+def _first_release_id(fact: Item) -> str:
+    """A fact that someone typed has no id in the file, so release 0.1.0 made one from its first block."""
+    return first_release_id(fact.text.partition("; ")[0] if fact.end > fact.line else fact.text)
+
+
 def _cleaned(kind: str, text: str, tags: Sequence[str]) -> tuple[str, tuple[str, ...]]:
-    if kind not in BUCKETS:
+    if kind not in HEADINGS:
         raise HandoffError("unknown kind of fact", "use one of: " + ", ".join(BUCKETS))
     text, own_tags = split_tags(text.strip().removeprefix("- ").removeprefix("[ ] "))
     decode(text.encode("utf-8", "surrogatepass"))  # refuses what could not be read back as text
-    if not sameness(text) or says_nothing(text):
+    if not tokens(text) or says_nothing(text):
         raise HandoffError("the fact says nothing", 'handoff memory add decision "Use X, because Y"')
     given = ["-".join(tag.lower().split()).removeprefix("#") for entry in tags for tag in entry.split(",")]
     if not all(map(is_tag, given)):
@@ -108,20 +238,21 @@ def _unused(identifier: str, taken: set[str]) -> str:
 def _place(text: str, kind: str, line: str) -> tuple[int, list[str]]:
     """After how many lines a new fact goes, and the lines to put there."""
     lines = text.removesuffix("\n").split("\n") if text else []
-    blocks = list(outline(text))
-    headings = [
-        index for index, (block, found) in enumerate(blocks) if found == kind and block.kind == HEADING
-    ]
+    items = list(outline(text))
+    headings = [item for item in items if item.kind == HEADING and KINDS[item.part] == kind]
     if not headings:
-        above = [_TITLE, ""] if not lines else [""] if lines[-1].strip() else []
-        return len(lines), [*above, f"## {BUCKETS[kind]}", "", line]
-    named = (index for index in headings if blocks[index][0].text.lower() == BUCKETS[kind].lower())
-    index = next(named, headings[0])
-    while index + 1 < len(blocks) and blocks[index + 1][0].kind != HEADING:
-        index += 1
-    last = blocks[index][0]
+        bucket = [f"## {HEADINGS[kind]}", "", line]
+        if not lines:
+            return 0, [_TITLE, "", *bucket]
+        return len(lines), ["", *bucket] if lines[-1].strip() else bucket
+    last = next((item for item in headings if item.text.lower() == HEADINGS[kind].lower()), headings[0])
+    for item in items[items.index(last) + 1 :]:
+        if item.kind == HEADING:
+            break
+        last = item
+    above = [] if last.kind == BULLET else [""]
     below = [""] if last.end < len(lines) and lines[last.end].strip() else []
-    return last.end, [*([] if last.kind == BULLET else [""]), line, *below]
+    return last.end, [*above, line, *below]
 
 
 def _inserted(data: bytes, after: int, added: Sequence[str]) -> bytes:
@@ -144,66 +275,8 @@ def _ending(line: bytes) -> bytes:
 
 
 def facts_path(project: Project) -> str:
-    """MEMORY.md, in the letter case that this repository uses."""
-    return min(filter(is_facts_file, os.listdir(project.repo.root)), default=MEMORY_FILE)
+    return Facts(project).main
 
 
-def shown_text(project: Project) -> str:
-    """MEMORY.md, with any secret in it masked."""
-    text = decode(save.load(project, facts_path(project)))
-    return redact(text, working_bytes(project.repo, BASELINE_FILE))
-
-
-def shown_facts(project: Project) -> list[Fact]:
-    return read_facts(shown_text(project))
-
-
-def remember(
-    project: Project, kind: str, text: str, tags: Sequence[str] = (), replaces: str = ""
-) -> tuple[Fact, bool, list[Finding]]:
-    """The fact as MEMORY.md now holds it, whether it is new, and warnings. What it `replaces` goes."""
-    with writers_lock(project.repo.state_dir):
-        path = facts_path(project)
-        old = save.load(project, path)
-        data, fact, is_new = revised(old, kind, text, tags, replaces)
-        return fact, is_new, save.save(project, path, data, old)
-
-
-def revised(
-    data: bytes, kind: str, text: str, tags: Sequence[str], replaces: str
-) -> tuple[bytes, Fact, bool]:
-    """What `remember` would make of a file."""
-    if not replaces:
-        return with_fact(data, kind, text, tags)
-    outdated = with_id(data, replaces)
-    first = outdated[0]
-    # Handoffs link to a fact by its id, so a rewording keeps it.
-    identifier = first.id if first.kind == kind else ""
-    return with_fact(without_facts(data, outdated), kind, text, (*first.tags, *tags), identifier)
-
-
-def forget(project: Project, identifier: str) -> Fact:
-    """Remove a fact, and return it."""
-    with writers_lock(project.repo.state_dir):
-        path = facts_path(project)
-        old = save.load(project, path)
-        facts = with_id(old, identifier)
-        save.save(project, path, without_facts(old, facts), old)
-        return facts[0]
-
-
-def with_id(data: bytes, identifier: str) -> list[Fact]:
-    """The fact with this id, and its copies."""
-    wanted = identifier.strip("[]`# ").lower()
-    # A line that holds a secret is listed under the id of its masked words.
-    shown = {fact.line for fact in read_facts(redact(decode(data))) if fact.id == wanted}
-    facts = [fact for fact in facts_in(data) if fact.id == wanted or fact.line in shown]
-    if not facts:
-        raise HandoffError(
-            f"{MEMORY_FILE} has no fact with that id",
-            "handoff memory list shows the ids; an item of a handoff is closed by: handoff write --close ID",
-        )
-    if len({sameness(fact.text) for fact in facts}) > 1:
-        lines = " and ".join(str(fact.line) for fact in facts)
-        raise HandoffError(f"different facts share that id, on lines {lines}", f"edit {MEMORY_FILE} by hand")
-    return facts
+def shown_facts(project: Project) -> list[Item]:
+    return [fact for _, fact in Facts(project).shown()]

@@ -1,68 +1,23 @@
 """The way text reaches a handoff or memory file: checked first, written whole, then staged."""
 
 import os
-import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from git_handoff import files
 from git_handoff.errors import HandoffError
 from git_handoff.findings import Finding, Refused, has_errors
 from git_handoff.gate.content import check_text
 from git_handoff.git import staging
-from git_handoff.git.process import GitError
-from git_handoff.lock import writers_lock
 from git_handoff.places import HANDOFF
 from git_handoff.project import Project
 from git_handoff.text import decode
 from git_handoff.write import drafts
 
 
-def save_checked(
-    project: Project, path: str, text: str, old_text: str = "", *, stage: bool = True
-) -> list[Finding]:
-    """Save `text` byte for byte and return its warnings. With errors, keep a draft and raise Refused."""
-    repo, label = project.repo, drafts.label_for(path)
-    with writers_lock(repo.state_dir):
-        findings = check_text(project, path, text, old_text)
-        if has_errors(findings):
-            raise refusal(
-                findings, drafts.keep(repo, label, text), "give the corrected text to the same command"
-            )
-        store(project, path, text)
-        drafts.discard_saved(repo, label, text)
-        if stage:
-            stage_saved(project, [path])
-    return findings
-
-
-def refusal(findings: list[Finding], draft: str, way_on: str) -> Refused:
-    """The errors, the last of which also says how to go on."""
-    *errors, last = (finding for finding in findings if finding.severity == "error")
-    return Refused([*errors, last._replace(help=f"{last.help.rstrip('.')}; then {way_on}")], draft)
-
-
-def store(project: Project, path: str, text: str) -> None:
-    """Write text that has passed `check_text`."""
-    location = files.inside(project.repo.root, path)
-    files.remove_leftovers(os.path.dirname(location))
-    files.replace(location, text.encode())
-
-
-def stage_saved(project: Project, paths: Sequence[str]) -> None:
-    """Stage saved files. The gate asks for a handoff, so that one goes in even where git ignores it."""
-    root = project.repo.root
-    for force in (True, False):
-        chosen = [path for path in paths if (project.places.role(path) == HANDOFF) == force]
-        # Behind a link inside the repository, it is the file at the other end that changed.
-        real = [os.path.relpath(files.inside(root, path), root).replace(os.sep, "/") for path in chosen]
-        try:
-            if real:
-                staging.add(project.repo, real, force=force)
-        except GitError as error:
-            raise HandoffError(
-                f"saved {paths[0]}, but could not stage it: {error.message}",
-                f"put that right, then: git add {shlex.join(paths)}",
-            ) from None
+class Stored(NamedTuple):
+    warnings: list[Finding]
+    notices: list[str]  # what git did not stage, and why
 
 
 def load(project: Project, path: str) -> bytes:
@@ -70,12 +25,60 @@ def load(project: Project, path: str) -> bytes:
     return (files.read_as_saved(project.repo.root, path) or "").encode()
 
 
-def save(project: Project, path: str, data: bytes, old: bytes) -> list[Finding]:
-    """Check, write and stage a file, and return the warnings. Hold the writers' lock from `load` to here."""
-    return save_checked(project, path, data.decode(), decode(old))
+def check(project: Project, texts: Mapping[str, bytes]) -> list[Finding]:
+    """The findings in what these texts add to their files."""
+    findings = []
+    for path, data in texts.items():
+        findings += check_text(project, path, data.decode(), decode(load(project, path)))
+    return findings
 
 
-def remove(project: Project, paths: list[str]) -> None:
+def save(project: Project, texts: Mapping[str, bytes], label: str, typed: str) -> Stored:
+    """Check, write and stage files. Hold the writers' lock from `load` to here.
+
+    If the rules refuse one, none is written, and what was `typed` waits as a draft under `label`.
+    """
+    findings = check(project, texts)
+    if has_errors(findings):
+        draft = drafts.keep(project.repo, label, typed)
+        raise drafts.refusal(findings, draft, "then give the corrected text to the same command")
+    for path, data in texts.items():
+        store(project, path, data.decode())
+    drafts.discard_saved(project.repo, label, typed)
+    return Stored(findings, stage(project, list(texts)))
+
+
+def save_moved(project: Project, texts: Mapping[str, bytes]) -> list[str]:
+    """The same for text that leaves a file in git, and so must reach git even in a folder that is ignored."""
+    for path in staging.ignored(project.repo, list(texts)):
+        if project.places.role(path) != HANDOFF:
+            raise HandoffError(
+                f"git ignores {path}, so text moved there would leave the repository",
+                f"if all in it may be shared: {staging.add_command(project.repo, [path])}",
+            )
+    findings = check(project, texts)
+    if has_errors(findings):
+        raise Refused(finding for finding in findings if finding.severity == "error")
+    for path, data in texts.items():
+        store(project, path, data.decode())
+    return staging.stage(project.repo, list(texts), force=True)
+
+
+def store(project: Project, path: str, text: str) -> None:
+    """Write text that has passed the rules."""
+    location = files.inside(project.repo.root, path)
+    files.remove_leftovers(os.path.dirname(location))
+    files.replace(location, text.encode())
+
+
+def stage(project: Project, paths: Sequence[str]) -> list[str]:
+    """As `staging.stage`. The gate asks for a handoff, so that one goes in even where git ignores it."""
+    handoffs = [path for path in paths if project.places.role(path) == HANDOFF]
+    others = [path for path in paths if path not in handoffs]
+    return staging.stage(project.repo, handoffs, force=True) + staging.stage(project.repo, others)
+
+
+def remove(project: Project, paths: Sequence[str]) -> list[str]:
     """Delete files and stage that. The index goes first: while it is locked, nothing is deleted."""
     root = project.repo.root
     # The folder is resolved but not the file, so that a link is deleted and not what it points to.
@@ -85,7 +88,7 @@ def remove(project: Project, paths: list[str]) -> None:
     for path, location in zip(paths, locations, strict=True):
         if not os.lstat(location).st_mode & 0o200:
             raise HandoffError(f"{path} is read-only", "make it writable, then try again")
-    names = "".join(f"{path}\0" for path in paths).encode("utf-8", "surrogateescape")
-    project.repo.git("update-index", "--force-remove", "-z", "--stdin", stdin=names)
+    notices = staging.unstage(project.repo, paths)
     for location in locations:
         os.unlink(location)
+    return notices

@@ -1,24 +1,31 @@
-"""Where new text goes in each layout: into the handoff that no commit holds yet, else into a new one."""
+"""Where new text goes in each layout: into the uncommitted handoff of this work, else into a new one."""
 
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from git_handoff.files import read_as_saved
+from git_handoff.gate.bases import find_bases
+from git_handoff.gate.seen import is_about_other_work
 from git_handoff.git import staging
 from git_handoff.notes import render
-from git_handoff.notes.reader import read_handoffs
+from git_handoff.notes.message_lines import FILE_KEY
+from git_handoff.notes.model import OTHER
+from git_handoff.notes.reader import split_log
+from git_handoff.notes.render import Addition
 from git_handoff.places import HANDOFF, HANDOFF_FILE, LOG_FILE, NOTES_DIR, is_note
 from git_handoff.project import Project
 from git_handoff.text import UnreadableError, decode
-from git_handoff.write.extend import GitState, styled_like
+from git_handoff.write.git_state import GitState
+from git_handoff.write.given import from_markdown
 
-LOG_TITLE = "# Agent Handoffs\n"
+LOG_TITLE = render.log_title("Agent Handoffs")
 
-_ENTRY = r"(?m)^## \d{4}-\d\d-\d\d \d\d:\d\d - Handoff.*$"
+_EARLIER = "Superseded"
+_EARLIER_LABELS = {"summary": "An earlier summary was", "next_steps": "An earlier plan was"}
 
 
 class Target(NamedTuple):
@@ -28,33 +35,30 @@ class Target(NamedTuple):
     is_new: bool
     committed: str = ""  # the file at HEAD
     original: str = ""  # the file as it is on disk
-    before: str = ""  # in a log, the text around the entry
-    after: str = ""
+    before: str = ""  # in a log, the text above the entry
+    carried: Sequence[Addition] = ()  # in a file that is renewed, what would otherwise be lost
 
     def file_with(self, handoff: str) -> str:
-        return styled_like(self.original, self.before + handoff + self.after)
+        return render.styled_like(self.original, self.before + handoff)
 
 
 def targets(project: Project, state: GitState) -> Iterator[Target]:
-    """The places to try in turn. The last is always a new handoff."""
-    layout = project.places.layout
-    if layout == "log":
+    """The places to try in turn, until one has room. The last is always a new handoff."""
+    if project.places.layout == "log":
         yield from _log_targets(project, state)
         return
-    if layout == "file":
-        target = _file_target(project, state)
-        yield target
-        if target.is_new:
-            return
-    else:
-        for path in pending_notes(project):
+    if project.places.layout == "file":
+        for target in _file_targets(project, state):
+            yield target
+            if target.is_new and not target.carried:
+                return
+    for path in pending_notes(project):
+        if not is_about_other_work(project, path, state.work):
             with suppress(UnreadableError):
                 original = read_as_saved(project.repo.root, path) or ""
-                yield Target(path, layout, decode(original.encode()), False, original=original)
+                yield Target(path, "notes", decode(original.encode()), is_new=False, original=original)
                 break
-    now = time.gmtime()
-    path = f"{NOTES_DIR}{time.strftime('%Y-%m/%Y%m%dT%H%M%SZ', now)}-{state.slug}-{os.urandom(2).hex()}.md"
-    yield Target(path, "notes", _header("notes", state), True)
+    yield Target(_note_path(project, state), "notes", _header("notes", state), is_new=True)
 
 
 def pending_notes(project: Project) -> Iterator[str]:
@@ -73,16 +77,14 @@ def pending_notes(project: Project) -> Iterator[str]:
             yield path
 
 
-def edited_handoffs(project: Project) -> list[str]:
-    """Handoff files, other than new notes, that differ from HEAD."""
-    changed = staging.changed_paths(project.repo, project.places.handoff_pathspecs())
-    return [
-        path
-        for path, status in changed.items()
-        if project.places.role(path) == HANDOFF
-        and "D" not in status
-        and (status.strip() in ("M", "MM") or not is_note(path))
-    ]
+def uncommitted_handoffs(project: Project) -> list[str]:
+    """The pending notes, and then the other handoff files that differ from HEAD."""
+    paths = list(pending_notes(project))
+    for path, status in staging.changed_paths(project.repo, project.places.handoff_pathspecs()).items():
+        is_new_note = is_note(path) and status.strip() not in ("M", "MM")
+        if project.places.role(path) == HANDOFF and "D" not in status and not is_new_note:
+            paths.append(path)
+    return paths
 
 
 def committed_text(project: Project, path: str, revision: str = "HEAD") -> str:
@@ -90,37 +92,89 @@ def committed_text(project: Project, path: str, revision: str = "HEAD") -> str:
     return project.repo.text_or_nothing(f"{revision}:{path}")
 
 
-def _file_target(project: Project, state: GitState) -> Target:
-    """Renew the file when git has all of its text, else add to it."""
+def lasting_text(project: Project, path: str, commit: str) -> str:
+    """A file in the commit that `lasting_commit` gave."""
+    return committed_text(project, path, commit) if commit else ""
+
+
+def lasting_commit(project: Project) -> str:
+    """The newest commit that has reached a base, and so outlasts an amend or a squash. May be empty.
+
+    Where the branch has no base, nothing squashes it, but its last commit may still be amended.
+    """
+    bases = [base.id for base in find_bases(project)]
+    if bases and project.repo.head:
+        return staging.merge_base(project.repo, bases)
+    return project.repo.resolve("HEAD^")
+
+
+def _note_path(project: Project, state: GitState) -> str:
+    """The branch gets the room that the trailer's width leaves."""
+    start = NOTES_DIR + time.strftime("%Y-%m/%Y%m%dT%H%M%SZ", time.gmtime())
+    end = f"{os.urandom(2).hex()}.md"
+    room = project.settings.trailer_width - len(f"{FILE_KEY}: {start}--{end}")
+    slug = state.slug[: max(0, min(room, 40))].strip("-")
+    return "-".join(filter(None, (start, slug, end)))
+
+
+def _file_targets(project: Project, state: GitState) -> Iterator[Target]:
+    """Add to the file while this work's text in it is not committed, else renew it."""
     names = sorted(name for name in os.listdir(project.repo.root) if name.lower() == HANDOFF_FILE)
     path = names[-1] if names else HANDOFF_FILE
     committed, original = committed_text(project, path), read_as_saved(project.repo.root, path) or ""
-    text = _newest_text(project, path, original, committed)
-    is_new = text.strip() in ("", committed.strip())
-    return Target(path, "file", _header("file", state) if is_new else text, is_new, committed, original)
+    text = _newest_text(project, path, original, committed) or committed
+    if text.strip() not in ("", committed.strip()) and not is_about_other_work(project, path, state.work):
+        yield Target(path, "file", text, is_new=False, committed=committed, original=original)
+        return
+    renewed = Target(
+        path, "file", _header("file", state), is_new=True, committed=committed, original=original
+    )
+    lasting = lasting_text(project, path, lasting_commit(project))
+    if text.strip() in ("", lasting.strip()):
+        yield renewed
+    elif len(split_log(text)) == 1:  # a log's entries cannot be carried into one handoff
+        yield renewed._replace(carried=list(_carried(text, lasting)))
+
+
+def _carried(text: str, lasting: str) -> Iterator[Addition]:
+    """What a text says that no base has yet. Its summary and next steps are kept as what they were."""
+    for part, heading, lines in from_markdown(render.without_header(text), "file"):
+        body = "\n".join(lines)
+        # Only a plain list is taken apart, so that no item loses the line that leads into it.
+        for piece in re.split(r"\n+(?=- )", body) if body.startswith("- ") else [body]:
+            if f"\n{piece}\n" in f"\n{lasting}\n":
+                continue
+            if part in _EARLIER_LABELS:
+                earlier = f"{_EARLIER_LABELS[part]}: {piece.removeprefix('- ')}"
+                yield Addition(OTHER, _EARLIER, render.item_lines("done", earlier))
+            else:
+                yield Addition(part, heading, piece.split("\n"))
 
 
 def _log_targets(project: Project, state: GitState) -> Iterator[Target]:
     committed, original = committed_text(project, LOG_FILE), read_as_saved(project.repo.root, LOG_FILE) or ""
     text = _newest_text(project, LOG_FILE, original, committed) or committed or LOG_TITLE
+    new = Target(LOG_FILE, "log", _header("log", state), is_new=True, committed=committed, original=original)
+    _, entry = split_log(text)[-1]
+    title, _, body = entry.partition("\n")
+    if (
+        re.fullmatch(render.ENTRY_TITLE, title)
+        and text.count(title) > committed.count(title)
+        and body.strip() not in committed
+        and not is_about_other_work(project, LOG_FILE, state.work)
+        and not staging.in_other_commit(project.repo, LOG_FILE, adding=title)
+    ):
+        yield new._replace(handoff=entry, is_new=False, before=text.removesuffix(entry))
     before = render.closed(text).removesuffix("\n") + "\n"
-    new = Target(LOG_FILE, "log", _header("log", state), True, committed, original, before)
-    for last in list(re.finditer(_ENTRY, text))[-1:]:
-        title, entry = last[0], text[last.start() :]
-        if (
-            text.count(title) > committed.count(title)
-            and entry.partition("\n")[2].strip() not in committed
-            and len(read_handoffs(LOG_TITLE + entry)) == 1
-            and not staging.in_other_commit(project.repo, LOG_FILE, adding=title)
-        ):
-            yield new._replace(handoff=entry, is_new=False, before=text[: last.start()])
-    yield new if before.endswith("\n\n") else new._replace(before=before + "\n")
+    yield new._replace(before=before if before.endswith("\n\n") else before + "\n")
 
 
 def _newest_text(project: Project, path: str, original: str, committed: str) -> str:
     """The working copy, unless only the index has something new, which staging would overwrite."""
     text = decode(original.encode())
-    return (committed_text(project, path, "") or text) if text in ("", committed) else text
+    if text in ("", committed):
+        return committed_text(project, path, "") or text
+    return text
 
 
 def _header(layout: str, state: GitState) -> str:

@@ -4,45 +4,25 @@ import os
 import re
 import shlex
 from codecs import BOM_UTF8
+from difflib import get_close_matches
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from git_handoff import files
+from git_handoff import files, serena
 from git_handoff.errors import HandoffError
-from git_handoff.files import read_bytes
 from git_handoff.findings import Finding
+from git_handoff.git import staging
+from git_handoff.index import sources
 from git_handoff.lock import writers_lock
 from git_handoff.places import SERENA_DIR, TOPICS_DIR
 from git_handoff.project import Project
-from git_handoff.secrets.scan import redact, scan
+from git_handoff.secrets.masking import mask_file
+from git_handoff.secrets.scan import scan
 from git_handoff.text import decode, printable, unix_newlines
 from git_handoff.write import drafts, save
-from git_handoff.write.editor import edit
-
-IGNORED, READ_ONLY = "ignored_memory_patterns", "read_only_memory_patterns"
-
-
-def patterns(root: str, *keys: str) -> list[re.Pattern[str]]:
-    """The patterns under these keys. The user's and the project's lists add up."""
-    home = os.environ.get("SERENA_HOME") or os.path.expanduser("~/.serena")
-    sources = (os.path.join(home, "serena_config.yml"), os.path.join(root, ".serena", "project.yml"))
-    return [pattern for source in filter(os.path.isfile, sources) for pattern in _read(source, keys)]
-
-
-def _read(source: str, keys: tuple[str, ...]) -> list[re.Pattern[str]]:
-    import yaml
-
-    try:
-        settings = yaml.safe_load(read_bytes(source)) or {}
-        return [re.compile(pattern) for key in keys for pattern in settings.get(key) or ()]
-    except (yaml.YAMLError, re.error, AttributeError, TypeError):
-        raise HandoffError(
-            f"cannot read which memories are protected from {source}",
-            f"make it valid YAML, with a list of regular expressions under {' and '.join(keys)}",
-        ) from None
-
 
 _SUFFIX = ".md"
-_SERENAS_OWN = "memory_maintenance"
 _NOT_PORTABLE = '\\:*?"<>|'
 _MAX_NAME_BYTES = 200
 
@@ -51,24 +31,17 @@ class Changed(NamedTuple):
     path: str
     is_new: bool
     warnings: list[Finding]
-    earlier: str = ""  # the git object that holds the text that was replaced or deleted
+    notices: list[str]  # where the text is that was replaced or deleted, and what git did not stage
 
 
 def list_topics(project: Project) -> list[str]:
-    """The names of all topic memories."""
-    names = set()
-    for folder in (SERENA_DIR, TOPICS_DIR):
-        top = os.path.join(project.repo.root, folder)
-        for place, _, found in os.walk(files.inside(project.repo.root, folder)):
-            paths = (os.path.relpath(os.path.join(place, name), os.path.realpath(top)) for name in found)
-            names |= {path[: -len(_SUFFIX)].replace(os.sep, "/") for path in paths if path.endswith(_SUFFIX)}
-    hidden = patterns(project.repo.root, IGNORED) if _uses_serena(project) else []
-    return sorted(redact(name) for name in names if not any(pattern.fullmatch(name) for pattern in hidden))
+    return sorted(set(map(sources.topic_name, sources.topic_paths(project.repo.root))))
 
 
 def read_topic(project: Project, name: str) -> str:
-    """A topic's text, with any secret in it masked."""
-    return redact(decode(save.load(project, _existing(project, name, writing=False))))
+    """A topic's text, masked."""
+    path = _existing(project, name, writing=False)
+    return mask_file(project.repo, path, decode(save.load(project, path)))
 
 
 def write_topic(project: Project, name: str, text: str) -> Changed:
@@ -76,21 +49,37 @@ def write_topic(project: Project, name: str, text: str) -> Changed:
     data = text.encode("utf-8", "surrogatepass")
     if not decode(data).strip():
         raise HandoffError("the memory would be empty", "give it text, or use: handoff memory delete NAME")
+    if text[-1] not in "\r\n":
+        data += b"\n"
     with writers_lock(project.repo.state_dir):
         path = topic_path(project, name)
         old = save.load(project, path)
-        earlier = _keep(project, old) if old != data else ""
-        warnings = save.save(project, path, data if text[-1] in "\r\n" else data + b"\n", old)
-        return Changed(path, not old, warnings, earlier)
+        earlier = _kept(project, path, old) if not data.startswith(old) else []
+        warnings, notices = _save(project, path, data)
+        return Changed(path, not old, warnings, earlier + notices)
 
 
 def write_in_editor(project: Project, name: str, *, must_exist: bool = False) -> Changed:
+    """No lock is held while someone types, so what was saved meanwhile is merged in."""
+    repo = project.repo
     path = _existing(project, name) if must_exist else topic_path(project, name)
-    command = f"handoff memory write {shlex.quote(topic_name(name))}"
-    text, draft = edit(project, drafts.label_for(path), save.load(project, path).decode(), command)
-    changed = write_topic(project, name, text)
-    drafts.discard(draft)
-    return changed
+    label, command = drafts.label_for(path), f"handoff memory write {shlex.quote(topic_name(name))}"
+    before = save.load(project, path)
+    text, draft = drafts.edit(repo, label, before.decode(), command)
+    with drafts.kept_on_failure(repo, label, text, command, draft), writers_lock(repo.state_dir):
+        now = save.load(project, path)
+        if now and now != before:
+            text = _merged(project, text.encode(), before, now)
+            drafts.keep(repo, label, text, draft)
+        is_conflict = now != before and "<<<<<<< " in text
+        if not is_conflict:
+            changed = write_topic(project, name, text)
+            drafts.discard(draft)
+            return changed
+    raise HandoffError(
+        f"{path} was changed at the same place while your editor was open",
+        f"the draft has both texts; settle them there, then: {drafts.command_for(command, draft)}",
+    )
 
 
 def edit_topic(
@@ -102,15 +91,14 @@ def edit_topic(
         old = save.load(project, path)
         mark = BOM_UTF8 if old.startswith(BOM_UTF8) else b""
         text = replaced(old[len(mark) :].decode(), find, replacement, regex=regex, every=every)
-        return Changed(path, False, save.save(project, path, mark + text.encode("utf-8", "replace"), old))
+        return Changed(path, False, *_save(project, path, mark + text.encode("utf-8", "replace")))
 
 
 def delete_topic(project: Project, name: str) -> Changed:
     with writers_lock(project.repo.state_dir):
         path = _existing(project, name)
-        earlier = _keep(project, save.load(project, path))
-        save.remove(project, [path])
-        return Changed(path, False, [], earlier)
+        earlier = _kept(project, path, save.load(project, path))
+        return Changed(path, False, [], earlier + save.remove(project, [path]))
 
 
 def topic_name(name: str) -> str:
@@ -144,35 +132,9 @@ def topic_path(project: Project, name: str, *, writing: bool = True) -> str:
     path = folder + name + _SUFFIX
     if not files.inside(root, path).startswith(os.path.join(files.inside(root, folder), "")):
         raise HandoffError(f"{path} leads outside {folder}", "replace the symbolic link with a real file")
-    if folder == SERENA_DIR:
-        keys = (IGNORED, READ_ONLY) if writing else (IGNORED,)
-        protected = any(pattern.fullmatch(name) for pattern in patterns(root, *keys))
-        if protected or (writing and name == _SERENAS_OWN):
-            raise HandoffError(f"Serena protects the memory {name}", "choose another name")
+    if serena.is_protected(root, path) if writing else serena.is_hidden(root, path):
+        raise HandoffError(f"Serena protects the memory {name}", "choose another name")
     return path
-
-
-def _uses_serena(project: Project) -> bool:
-    return os.path.isdir(os.path.join(project.repo.root, SERENA_DIR))
-
-
-def _existing(project: Project, name: str, *, writing: bool = True) -> str:
-    path = topic_path(project, name, writing=writing)
-    if not os.path.isfile(os.path.join(project.repo.root, path)):
-        from difflib import get_close_matches
-
-        near = get_close_matches(name, list_topics(project), n=1)
-        way_out = f"handoff memory show {shlex.quote(near[0])}" if near else "handoff memory list"
-        raise HandoffError(f"there is no memory named {topic_name(name)}", way_out)
-    return path
-
-
-def _keep(project: Project, data: bytes) -> str:
-    """Give git a text that is about to go, as it may never have been committed."""
-    if not data:
-        return ""
-    text = redact(decode(data)).encode()
-    return project.repo.git("hash-object", "-w", "--stdin", stdin=text).strip()
 
 
 def replaced(text: str, find: str, replacement: str, *, regex: bool, every: bool) -> str:
@@ -192,3 +154,39 @@ def replaced(text: str, find: str, replacement: str, *, regex: bool, every: bool
     if count > 1 and not every:
         raise HandoffError(f"the memory holds that text {count} times", "give more of it, or pass --all")
     return edited
+
+
+def _uses_serena(project: Project) -> bool:
+    return os.path.isdir(os.path.join(project.repo.root, SERENA_DIR))
+
+
+def _existing(project: Project, name: str, *, writing: bool = True) -> str:
+    path = topic_path(project, name, writing=writing)
+    if not os.path.isfile(os.path.join(project.repo.root, path)):
+        near = get_close_matches(name, list_topics(project), n=1)
+        way_out = f"handoff memory show {shlex.quote(near[0])}" if near else "handoff memory list"
+        raise HandoffError(f"there is no memory named {topic_name(name)}", way_out)
+    return path
+
+
+def _save(project: Project, path: str, data: bytes) -> save.Stored:
+    return save.save(project, {path: data}, drafts.label_for(path), data.decode())
+
+
+def _kept(project: Project, path: str, data: bytes) -> list[str]:
+    """Keep a text that is about to go, as it may never have been committed, and say where it is."""
+    if not data:
+        return []
+    repo, text = project.repo, decode(data)
+    # No secret goes into git's objects, and a masked copy would not give the text back.
+    if mask_file(repo, path, text) != text or staging.is_read_only(repo):
+        return [f"Its earlier text: {drafts.keep(repo, 'earlier', data.decode())}"]
+    return [f"Its earlier text: git show {staging.keep_as_blob(repo, data)[:12]}"]
+
+
+def _merged(project: Project, *versions: bytes) -> str:
+    with TemporaryDirectory() as folder:
+        locations = [os.path.join(folder, str(number)) for number in range(len(versions))]
+        for location, data in zip(locations, versions, strict=True):
+            Path(location).write_bytes(data)
+        return staging.merged(project.repo, *locations)

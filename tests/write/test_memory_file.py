@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from git_handoff.errors import HandoffError
 from git_handoff.notes.facts import BUCKETS
+from git_handoff.notes.model import KINDS
 from git_handoff.write.memory_file import facts_in, with_fact, without_facts
 
 BY_HAND = """\
@@ -39,7 +40,7 @@ Read this first.
 
 
 def said(data):
-    return [(fact.kind, fact.text) for fact in facts_in(data)]
+    return [(KINDS[fact.part], fact.text) for fact in facts_in(data)]
 
 
 @pytest.mark.parametrize("mark", [b"", BOM_UTF8])
