@@ -301,3 +301,13 @@ def test_a_code_quality_report_has_what_gitlab_requires(pushed):
     assert "30 lines" in stale["description"] and stale["location"]["path"] == ".handoff.toml"
     assert secret["fingerprint"] != stale["fingerprint"]
     assert "help: handoff write" in result.stderr and made_up_key() not in result.text
+
+
+def test_someone_with_nothing_installed_is_told_how_to_pass(topic):
+    assert (
+        "new .md file in .handoff/notes/"
+        in topic.handoff("verify", env=request_event(topic, "topic"), code=1).text
+    )
+    topic.stage(".handoff/notes/retry.md", "Reconnect now backs off, because clients returned all at once.\n")
+    topic.commit_unchecked()
+    topic.handoff("verify", env=request_event(topic, "topic"))

@@ -6,7 +6,7 @@ from shlex import quote
 from typing import NamedTuple
 
 from git_handoff.errors import HandoffError
-from git_handoff.findings import Finding
+from git_handoff.findings import FRESHNESS_RULES, Finding
 from git_handoff.gate.bases import find_bases, is_base_branch
 from git_handoff.gate.ci_events import Event, current_event, is_ci_event, is_said_to_be_merged
 from git_handoff.gate.commit import judge_commit, pending_commit
@@ -19,7 +19,7 @@ from git_handoff.git.history import commit_ids, contains, fork_point
 from git_handoff.git.refs import BRANCHES, REMOTES, Ref, current_branch, full_name, matching_refs
 from git_handoff.git.repo import Repo
 from git_handoff.git.snapshot import Snapshot
-from git_handoff.places import Places
+from git_handoff.places import NOTES_DIR, Places
 from git_handoff.project import Project, project_at
 from git_handoff.settings import Settings, load_settings
 from git_handoff.text import counted
@@ -79,8 +79,20 @@ def verify_range(repo: Repo, base: str | None, head: str | None) -> Verification
     scope = f"beyond {base_names}" if bases else "(its whole history, as it has no base)"
     notices = [f"judged {counted(total, 'commit')} on {shown} {scope}", *_settings_notice(project, own)]
     project = _at_the_levels_of(project, authority)
-    result = judge_range(project, own, base_ids, authority)
-    return Verification(Verdict(result.findings, [*notices, *result.notices]), project, own)
+    findings, more = judge_range(project, own, base_ids, authority)
+    if event:
+        findings = [_for_any_reader(finding) for finding in findings]
+    return Verification(Verdict(findings, [*notices, *more]), project, own)
+
+
+def _for_any_reader(finding: Finding) -> Finding:
+    """Whoever reads a failed job may have nothing installed."""
+    if finding.rule not in FRESHNESS_RULES or not finding.details:
+        return finding
+    by_hand = (
+        f"Without git-handoff, a note is any new .md file in {NOTES_DIR} that says what changed and why."
+    )
+    return finding._replace(details=(*finding.details, by_hand))
 
 
 def _bases(project: Project, tip: str, ref: str, given: str | None, event: Event | None) -> list[Ref]:
