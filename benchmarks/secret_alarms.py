@@ -2,24 +2,23 @@
 
 python benchmarks/secret_alarms.py FOLDER_OF_CLONES [--list]
 
-Every repository under the folder is read at HEAD, bare ones too. A note is a file that the gate would scan,
-given the handoffs that `init` would find. Any finding counts as a false alarm until someone has looked at it.
+Every repository under the folder is read at HEAD, bare ones too. A note is a file whose path speaks of
+handoffs or memory. Any finding counts as a false alarm until someone has looked at it.
 """
 
 import argparse
 import os
+import re
 from collections import Counter
 from pathlib import Path
 
-from git_handoff.discovery import find_handoffs
 from git_handoff.git.repo import Repo
 from git_handoff.git.snapshot import Snapshot
-from git_handoff.places import LOG_FILE, Places
 from git_handoff.secrets.masking import author_test
 from git_handoff.secrets.scan import scan, scan_private, suspects
-from git_handoff.settings import Settings
 from git_handoff.text import hidden_text
 
+NOTE = re.compile(r"handoff|handover|memor(y|ies)[/.-]|\.planning/", re.IGNORECASE)
 COLUMNS = ("files", "lines", "secret", "private-data", "hidden-text", "load engine")
 
 
@@ -43,12 +42,11 @@ def measure(place, listing):
     counts = {"notes": Counter(), "other": Counter()}
     with Repo(str(place)) as repo:
         snapshot = Snapshot(repo, repo.head)
-        places = Places(Settings(paths=tuple(find_handoffs(repo))), has_log=snapshot.exists(LOG_FILE))
         for path, blob in list(snapshot.files(lambda folder: True)):
             if not path.lower().endswith(".md"):
                 continue
             text = repo.text_or_nothing(blob)
-            group = "notes" if places.is_scanned(path) else "other"
+            group = "notes" if NOTE.search(path) else "other"
             counts[group].update(files=1, lines=text.count("\n"))
             counts[group]["load engine"] += bool(suspects(text))
             for rule, line, kind in dict.fromkeys(findings(text, author_test(repo, repo.head))):

@@ -377,6 +377,10 @@ if (!authToken || !senderPhoneNumber) return
 | Touch targets | Pass | The checkbox is 44x44px |
 Badges are identified by "Team Template" in the list
 POSTGRES_USER=catalog POSTGRES_PASSWORD=catalog
+$API_TOKEN = $kvLine.Substring($kvLine.IndexOf("=")+1)
+UpdaterPublicEDKey={s43}=
+SIGNING_KEY={b10}<redacted>
+`NOTARY_PASSWORD=present|missing`
 It looks for:¶-----BEGIN <key>-----¶and nothing else
 """.replace("<key>", _KEY)
 

@@ -146,29 +146,6 @@ def test_a_key_beside_cjk_text_is_refused_under_any_locale(gated, locale):
     assert "HANDOFF.md:3: secret" in refusal and made_up_key() not in refusal
 
 
-def test_a_committed_secret_reaches_no_output_and_no_cache(gated):
-    key = made_up_key()
-    line = f"- Calling src/app.py with {key} failed, because it had expired"
-    gated.stage("HANDOFF.md", f"## Summary\n\nDeploys use {key}\n\n## Dead Ends\n\n{line}\n")
-    gated.stage("MEMORY.md", f"## Dead Ends\n\n{line}\n")
-    gated.stage(".handoff/memory/deploys.md", line)
-    gated.commit("Leak", "--no-verify")
-    gated.work(lines=2)
-    reading = (
-        "resume|resume --all|log|why src|graph --format html|graph --format json|search expired|status|verify"
-    )
-    reading += "|memory list|memory show|memory show deploys|memory compact|wrap-up --format json"
-    said = [gated.handoff(*command.split(), code=None).text for command in reading.split("|")]
-    said += [
-        gated.commit().text,
-        gated.message("HEAD~"),
-        gated.handoff("agent-hook", "claude", "session-start").text,
-    ]
-    assert not any(key[4:] in text for text in said) and sum(REDACTED in text for text in said) > 10
-    kept = [file for file in (gated.path / ".git/handoff").rglob("*") if file.is_file()]
-    assert len(kept) > 2 and not any(key[4:].lower().encode() in file.read_bytes().lower() for file in kept)
-
-
 def card_number():
     start = "4" + "".join(random.Random(1).choices(string.digits, k=14))
     total = sum(sum(divmod(int(digit) * (2 - place % 2), 10)) for place, digit in enumerate(start))

@@ -1,6 +1,6 @@
 """Running the content rules on the handoff and memory files of a change."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 
 from git_handoff.findings import Finding, graded
@@ -24,13 +24,10 @@ _EARLIER_HANDOFFS = 3
 class Checker:
     """The content rules, set up for one tree: its settings, its baseline and the history before it."""
 
-    def __init__(
-        self, project: Project, snapshot: Snapshot | None, parent: str, work: Sequence[str] = ()
-    ) -> None:
+    def __init__(self, project: Project, snapshot: Snapshot | None, parent: str) -> None:
         """Without a snapshot, the tree is the working copy."""
         self.project = project
         self.scanner = LeakScanner(project, snapshot)
-        self.baseline = self.scanner.baseline
         tip = snapshot.commit if snapshot else parent
         messages = cache(lambda: _subjects_and_steps(project.repo, tip))
         self.context = Context(
@@ -55,12 +52,6 @@ class Checker:
     def contents(self, changes: Iterable[FileChange]) -> list[Finding]:
         return [finding for change in fetched(self.project, changes) for finding in self.content(change)]
 
-    def secrets(self, change: FileChange, allowed: Collection[str] = (), commit: str = "") -> list[Finding]:
-        return self.scanner.in_change(change, commit, allowed)
-
-    def whole(self, document: Document) -> list[Finding]:
-        return [*self.scanner.in_document(document), *content_findings(document, self.context)]
-
 
 def check_text(project: Project, path: str, text: str, old_text: str = "") -> list[Finding]:
     """All content rules on text that is about to be saved."""
@@ -75,10 +66,12 @@ def check_files(project: Project, files: Iterable[tuple[str, bytes]], old_text: 
     for path, data in files:
         role = MEMORY if project.places.role(path) == MEMORY else HANDOFF
         try:
-            findings += checker.whole(Document(path, role, decode(data), old_text))
+            document = Document(path, role, decode(data), old_text)
         except UnreadableError as error:
             # Text that was not scanned is never passed, whatever the settings say of this rule.
             unscanned.append(_unreadable(path, error)._replace(severity="error"))
+        else:
+            findings += checker.scanner.in_document(document) + content_findings(document, checker.context)
     return [*unscanned, *graded(findings, project.settings.rules)]
 
 

@@ -19,13 +19,14 @@ from git_handoff.notes.message_lines import written_next_steps
 from git_handoff.places import BASELINE_FILE, HANDOFF, MEMORY
 from git_handoff.project import Project, working_bytes
 from git_handoff.rules.document import Document
-from git_handoff.secrets import tokens
+from git_handoff.secrets import labels, tokens
 from git_handoff.secrets.masking import author_test
 from git_handoff.secrets.scan import Leak, scan, scan_private
 from git_handoff.text import MAX_FILE_BYTES, UnreadableError, hidden_text, is_binary, salvage, too_large
 
 PRAGMA = "<!-- pragma: allowlist secret -->"
 _LARGEST_BINARY = 100_000_000
+_DOUBTFUL_IN_A_NAME = (tokens.RANDOM, labels.PASSWORD, labels.KEY)
 _HARMLESS = {"secret": "no secret", "private-data": "public"}
 _EDIT = 'change its "pick" to "edit", correct the file, git commit -a --amend, git rebase --continue'
 _REWORD = 'and change its "pick" to "reword"'
@@ -108,7 +109,7 @@ class LeakScanner:
         self, document: Document, commit: str = "", allowed: Collection[str] = ()
     ) -> list[Finding]:
         """What a file's added lines hold. `allowed` has the values that the tip calls false alarms."""
-        where = f" in commit {commit[:10]}" if commit else ""
+        where = _in_commit(commit)
         findings = []
         key_line = -1
         for rule, leak in self._refused(document.text, allowed, document.added, document.path):
@@ -145,17 +146,30 @@ class LeakScanner:
 
     def in_change(self, change: FileChange, commit: str = "", allowed: Collection[str] = ()) -> list[Finding]:
         try:
-            return self.in_document(self._load(change), commit, allowed)
+            return self._in_name(change, commit) + self.in_document(self._load(change), commit, allowed)
         except UnreadableError as error:
             if not commit and self._is_refused_as_unreadable(change.path):
                 return []
-            where = f" in commit {commit[:10]}" if commit else ""
+            where = _in_commit(commit)
             fix = (
                 f"git rebase -i {commit[:10]}~, and take the file out of that commit"
                 if commit
                 else error.help
             )
             return [Finding("secret", change.path, 1, f"cannot be scanned{where}: {error.message}", fix)]
+
+    def _in_name(self, change: FileChange, commit: str) -> list[Finding]:
+        """A vendor's token in the name of a new file. Other kinds are too doubtful: a name takes no pragma."""
+        is_new = not change.old_id or change.old_path != change.path
+        if not is_new or not tokens.opaque_runs(change.path):
+            return []
+        findings = []
+        for leak in scan(change.path, baseline=self.baseline):
+            if not leak.allowed and leak.kind not in _DOUBTFUL_IN_A_NAME:
+                message = f"{_describe('secret', leak)} in the file's name{_in_commit(commit)}"
+                advice = _rewrite("secret", commit, _EDIT) if commit else "rename the file, with git mv"
+                findings.append(Finding("secret", change.path, 1, message, advice))
+        return findings
 
     def _load(self, change: FileChange) -> Document:
         """As much of a file as can be read: `unreadable` can be turned off, and judges only the tip."""
@@ -203,6 +217,10 @@ def _edited_sections(old: bytes, new: bytes) -> bytes:
     start = max(new.rfind(b"\n#", 0, first_line), 0)
     end = new.find(b"\n#", max(len(new) - same_end, same_start))
     return new[start:end] if end >= 0 else new[start:]
+
+
+def _in_commit(commit: str) -> str:
+    return f" in commit {commit[:10]}" if commit else ""
 
 
 def _describe(rule: str, leak: Leak) -> str:

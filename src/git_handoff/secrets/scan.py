@@ -33,10 +33,6 @@ class Leak(NamedTuple):
     value: str  # never show or store it
     allowed: bool  # by a pragma or the baseline
 
-    @property
-    def fingerprint(self) -> str:
-        return self.value
-
 
 def scan(
     text: str, lines: Collection[int] | None = None, *, baseline: bytes | None = None, path: str = ""

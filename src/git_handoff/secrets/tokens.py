@@ -142,7 +142,7 @@ deployment signature alphabet charset chars routine trigger
 """
 _PUBLIC_LABEL = frozenset(_PUBLIC_LABELS.split())
 
-PRIVATE_KEY = "Private Key"
+RANDOM, PRIVATE_KEY = "Random Token", "Private Key"
 KEY_CUES = ("private key", "putty-user-key-file")
 _HEADER = r"BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-*|PuTTY-User-Key-File-\d: \S+"
 _KEY_GOES_ON = r"[A-Za-z0-9+/]{16}|MII|b3Bl|(?:Proc-Type|Version|Comment|Encryption): "
@@ -223,7 +223,7 @@ def random_tokens(line: str, above: str = "") -> Iterator[Hit]:
     for start, run in opaque_runs(line):
         is_cut_off = is_masked(trimmed(line[start : start + len(run) + 3]))
         if _is_random(run) and not (is_cut_off or is_public_id(run) or _is_public_place(line, start)):
-            yield Hit(start, start + len(run), "Random Token")
+            yield Hit(start, start + len(run), RANDOM)
 
 
 def _is_random(run: str) -> bool:
@@ -303,8 +303,10 @@ def _is_public_place(line: str, start: int) -> bool:
         return True
     words = re.findall(r"[A-Z]?[a-z]+[0-9]*|[A-Z]+[0-9]*", before[-40:])
     labels = [word.lower() for word in words if word not in ("is", "was", "s")]
-    if labels[-2:] in (["public", "key"], ["publishable", "key"], ["site", "key"], ["idempotency", "key"]):
+    if labels[-2:] in (["publishable", "key"], ["site", "key"], ["idempotency", "key"]):
         return True
+    if labels[-1:] == ["key"] and "public" in "".join(labels[-3:]):
+        return True  # with an algorithm in between
     return bool(labels) and labels[-1] in _PUBLIC_LABEL
 
 

@@ -32,9 +32,9 @@ _HEX = "0123456789abcdefABCDEF"
 _SEPARATORS = str.maketrans("_-+/.~=", " " * 7)
 _STRETCH, _ODD_IN_A_STRETCH = 16, 8
 
-_MASKS = ("xxxxx", "***", "...", "…", "•", "${", "$(", "{{", "%(")
+_MASKS = ("xxxxx", "***", "...", "…", "•", "${", "$(", "{{", "%(", "redacted")
 _STAND_IN_WORDS = """
-your redacted placeholder changeme change-me change_me replace dummy example sample insert -here _here
+your placeholder changeme change-me change_me replace dummy example sample insert -here _here
 not-a-real fake
 """.split()  # noqa: SIM905
 # Defaults that every manual prints, and what settings and prose put where a value could stand.
@@ -48,12 +48,13 @@ omit same-origin inherit write read enabled disabled invalid expired missing wro
 argon2 argon2i argon2d argon2id pbkdf2 md5 sha1 sha256 sha384 sha512 aes128 aes256 base32 base64 base64url
 utf8 utf16 latin1 oauth2 auth0 fido2 1password ed25519 x25519 rsa2048 rsa4096 hs256 rs256 es256 x509 pkcs8
 pkcs12 ipv4 ipv6 i18n a11y neo4j win32 python3 sqlite3 psycopg2 log4j route53 int32 int64 uint8 uuid4
+present absent
 """
 _NO_VALUE = frozenset(_NO_VALUES.split())
 _WORD_FOR_SECRET = ("password", "passwd", "secret", "token", "key", "cred", "pwd", "auth")
 # What only a regular expression, a glob or escaped HTML holds. One symbol alone could be a password's.
 _PATTERN = (
-    r"\\[sSdDwW][*+{]|\\\.\w|\[\^|\[[^\]]*(?:a-z|A-Z|0-9|a-f)|\(\?[i:=!]|\.[*+][)?$]|\)\$/?$|\*\*|\*\.\w+$"
+    r"\\[sSdDwW][*+{]|\\\.\w|\[\^|\[[^\]]*(?:a-z|A-Z|0-9|a-f)|\(\?[i:=!]|\.[*+][)?$]|[a-z]\.\*[A-Za-z]{3}|\)\$/?$|\*\*|\*\.\w+$"
     r"|^\*[\w.-]+\*?$|&(?:lt|gt|quot|amp|#\d+);"
 )
 _EXTENSIONS = """
@@ -61,7 +62,7 @@ md txt json yaml yml toml ini cfg conf env xml html css js mjs cjs ts tsx jsx py
 sql ps1 psm1 psd1 png jpg svg pdf mp3 mp4 csv log pem crt p12 p8 sqlite3 zip gz exe dll
 """
 _EXTENSION = frozenset(_EXTENSIONS.split())
-_LONGEST_CUT_OFF = 24
+_LONGEST_CUT_OFF = 32
 
 
 def segments(run: str) -> list[str]:
@@ -127,12 +128,14 @@ def is_stand_in(value: str) -> bool:
         return True
     if len(value) >= 20 and oddness(value) >= 0.5:
         return False
-    return any(word in lower for word in _STAND_IN_WORDS) or _is_code(value.lstrip("!"))
+    return any(word in lower for word in _STAND_IN_WORDS) or _is_code(value.lstrip("!$."))
 
 
 def _is_location(value: str) -> bool:
     """A path, a link, a file's name or a range of commits."""
     if value.startswith(("./", "../", "~/", "\\", ".\\", "..\\", "arn:")) or value[1:3] == ":\\":
+        return True
+    if value.endswith("/") and value.islower():
         return True
     stem, _, extension = value.rpartition(".")
     is_range = stem.endswith(".") and is_hex(value.replace(".", ""))
