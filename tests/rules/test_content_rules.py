@@ -1,8 +1,12 @@
 """Each content rule fires on what it is for, and on nothing that is well written or was there before."""
 
+import inspect
+import re
+from importlib import import_module
+
 import pytest
 
-from git_handoff.findings import ERROR_RULES, WARNING_RULES
+from git_handoff.findings import RULES
 from git_handoff.places import Places
 from git_handoff.rules.document import Context, Document
 from git_handoff.rules.registry import content_findings
@@ -195,9 +199,36 @@ def test_each_entry_of_a_log_has_its_own_budget():
     assert budget(f"# Log\n{long}", old=old) == []
 
 
-def test_the_manual_has_a_section_for_every_rule():
+def test_a_hand_kept_file_over_its_budget_is_given_a_command_that_fixes_it(gated):
+    sections = "".join(sized(20, f"## Done in part {part}", f"Part {part} step") for part in range(5))
+    gated.stage("HANDOFF.md", f"{GOOD}{sections}")
+    (finding,) = [found for found in gated.json("check")["findings"] if found["rule"] == "over-budget"]
+    assert finding["help"].endswith(": handoff memory compact HANDOFF.md")
+    gated.handoff("memory", "compact", "HANDOFF.md")
+    assert gated.rules("check") == []
+    in_a_note = findings(sized(81), path=".handoff/notes/a.md")[0]
+    assert in_a_note.rule == "over-budget" and "compact" not in in_a_note.help
+
+
+def test_the_manual_agrees_with_the_declarations():
     page = (PROJECT / "docs/rules.md").read_text(encoding="utf-8")
-    assert [rule for rule in (*ERROR_RULES, *WARNING_RULES) if f"\n### `{rule}`\n" not in page] == []
+    rows = [
+        f"| [`{name}`](#{name}) | {rule.level} | {', '.join(rule.reads)} |" for name, rule in RULES.items()
+    ]
+    every_file = ", ".join(RULES["secret"].reads)
+    assert "\n".join(rows).replace(every_file, "every checked file") in page
+    parts = re.split(r"(?m)^### `(.+)`$", page)
+    sections = dict(zip(parts[1::2], parts[2::2], strict=True))
+    assert list(sections) == list(RULES)
+    for name, rule in RULES.items():
+        assert rule.help in " ".join(sections[name].split()), name
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_a_declaration_names_the_rules_code(name):
+    module, _, function = RULES[name].code.partition(":")
+    loaded = import_module(f"git_handoff.{module}")
+    assert callable(getattr(loaded, function)) if function else f'"{name}"' in inspect.getsource(loaded)
 
 
 @pytest.mark.parametrize(

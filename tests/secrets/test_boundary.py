@@ -125,7 +125,8 @@ def test_hidden_text_is_found_and_shown_escaped(text):
     "text",
     [
         "Go \U0001f3f4" + tags("gbsct") + "\U000e007f and \U0001f1fa\U0001f1e6",
-        "\U0001f468\u200d\U0001f469\u200d\U0001f467 \u2764\ufe0f\u200d\U0001f525 1\ufe0f\u20e3 \u26a0\ufe0fMind",
+        "\U0001f468\u200d\U0001f469\u200d\U0001f467 \u2764\ufe0f\u200d\U0001f525",
+        "1\ufe0f\u20e3 \u26a0\ufe0fMind the gap",
         "می\u200cخواهم",
         "क्\u200dष and ශ්\u200dරී",
         "הקובץ \u200eapp.py\u200f נשמר, \u2066a + b\u2069 \u202bכן\u202c",

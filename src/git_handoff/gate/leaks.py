@@ -159,7 +159,7 @@ class LeakScanner:
             return [Finding("secret", change.path, 1, f"cannot be scanned{where}: {error.message}", fix)]
 
     def _in_name(self, change: FileChange, commit: str) -> list[Finding]:
-        """A vendor's token in the name of a new file. Other kinds are too doubtful: a name takes no pragma."""
+        """A vendor's token in the name of a new file. Only these count, as a name takes no pragma."""
         is_new = not change.old_id or change.old_path != change.path
         if not is_new or not tokens.opaque_runs(change.path):
             return []

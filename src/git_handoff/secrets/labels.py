@@ -131,7 +131,8 @@ def _stands_alone(line: str, start: int, end: int, label: str) -> bool:
             return False
     qualifier = before.lower().replace("_", " ").replace("-", " ").split()[-1:]
     if label in ("key", "token", "pass") and qualifier:
-        return qualifier[0].lstrip("`*\"'(") not in _HARMLESS_QUALIFIERS
+        word = qualifier[0].lstrip("`*\"'(")
+        return word not in _HARMLESS_QUALIFIERS and "public" not in word[-10:]
     return True
 
 

@@ -26,7 +26,8 @@ hostmaster hr info infra it jobs legal mail maintainer maintainers marketing me 
 notifications notify office oncall opensource ops orders oss platform postmaster press privacy qa release
 releases root sales security service someone sre staff support system team test tester ubuntu user username
 webmaster you your action actions agent
-copilot cursor cursoragent codex dependabot renovate onboarding reviews bookings events enquiries inquiries
+copilot cursor cursoragent codex dependabot renovate onboarding reviews bookings events enquiries
+inquiries operations
 """
 _ROLE = frozenset(_ROLES.split())
 _NOT_MAIL = """
