@@ -20,11 +20,11 @@ class Rule(NamedTuple):
 
 
 RULES = {
-    "missing": Rule("error", (HISTORY,), "gate.refusal"),
-    "stale": Rule("error", (HISTORY,), "gate.refusal"),
+    "missing": Rule("error", (HISTORY,), "gate.freshness"),
+    "stale": Rule("error", (HISTORY,), "gate.freshness"),
     "not-staged": Rule("error", (HISTORY,), "gate.refusal"),
     "cosmetic": Rule("error", (HISTORY,), "gate.refusal"),
-    "predates-work": Rule("error", (HISTORY,), "gate.refusal"),
+    "predates-work": Rule("error", (HISTORY,), "gate.commit"),
     "secret": Rule("error", _ANY_FILE, "gate.leaks", "remove the value and say where it is kept"),
     "private-data": Rule("error", _ANY_FILE, "gate.leaks", "remove it, or name the ticket or role instead"),
     "hidden-text": Rule(

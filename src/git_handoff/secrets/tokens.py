@@ -301,7 +301,7 @@ def _is_public_place(line: str, start: int) -> bool:
         return True
     if "://" in word or (word.endswith(":") and line.startswith("//", start)):
         return True
-    words = re.findall(r"[A-Z]?[a-z]+[0-9]*|[A-Z]+[0-9]*", before[-40:])
+    words = re.findall(r"[A-Z]?[a-z]+[0-9]*|[A-Z]+(?![a-z])[0-9]*", before[-40:])
     labels = [word.lower() for word in words if word not in ("is", "was", "s")]
     if labels[-2:] in (["publishable", "key"], ["site", "key"], ["idempotency", "key"]):
         return True
