@@ -9,13 +9,14 @@ import click
 from git_handoff.cli.options import json_option
 from git_handoff.errors import HandoffError
 from git_handoff.files import read_text
-from git_handoff.gate.documents import latest_handoff, newest_entry
+from git_handoff.gate.documents import latest_handoff
 from git_handoff.gate.refusal import NEXT_LINE, WRITE_OPTIONS, work_lines
 from git_handoff.gate.status import Status, current_status
 from git_handoff.gate.verdict import LINE
 from git_handoff.git.refs import current_branch
 from git_handoff.install.installed import advice, running_hooks
-from git_handoff.places import MEMORY_FILE
+from git_handoff.notes.reader import newest_first
+from git_handoff.places import LOG_FILE, MEMORY_FILE
 from git_handoff.project import Project, open_project
 from git_handoff.report import print_json, say
 from git_handoff.text import counted
@@ -92,8 +93,8 @@ def _work_lines(project: Project, status: Status) -> Iterator[str]:
 def _budgets(project: Project) -> Iterator[dict[str, Any]]:
     """The latest handoff (of a log, its newest entry), and MEMORY.md."""
     latest = latest_handoff(project)
-    entry = newest_entry(latest) if latest else None
-    if latest and entry and project.has_working_path(latest.path):
+    if latest and latest.handoffs and project.has_working_path(latest.path):
+        entry = newest_first(latest.handoffs, appended=latest.path == LOG_FILE)[0]
         yield {"path": latest.path, "lines": entry.end - entry.line + 1, "limit": project.settings.max_lines}
     with suppress(HandoffError, OSError):
         facts = (read_text(project.repo.root, MEMORY_FILE) or "").strip()

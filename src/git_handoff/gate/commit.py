@@ -6,6 +6,7 @@ handoffs, and `find_need` says whether it needs one: the hooks, `check`, `status
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from git_handoff.findings import Finding, graded
@@ -20,7 +21,7 @@ from git_handoff.gate.freshness import (
     named_handoffs,
     since_note,
 )
-from git_handoff.gate.seen import earlier_notes, unseen_work
+from git_handoff.gate.seen import earlier_note, unseen_work
 from git_handoff.gate.update import Update, update_in, updates_among
 from git_handoff.gate.verdict import LINE, NOTE, Verdict, verdict
 from git_handoff.gate.work import Work, WorkCounter, is_work, total_work
@@ -34,6 +35,8 @@ from git_handoff.notes.message_lines import next_steps_in, requested_waiver, wai
 from git_handoff.project import Project, project_at
 from git_handoff.rules.document import Document
 from git_handoff.text import counted
+
+_MOST_NOTES = 5  # of one commit: an import may bring thousands
 
 
 class Pending(NamedTuple):
@@ -177,22 +180,26 @@ def _own_note(
     """A note tells the commit that holds it, unless it was written before most of the work."""
     project, commit = pending.project, pending.commit
     documents = list(handoff_documents(project, commit.changes)) if working_copy is None else working_copy
-    candidates = []
-    for update in updates_among(project, documents, commit):
-        # A note that git brings in, or that an amend only keeps, has been judged before.
-        is_judged = pending.operation not in ("", state.MERGE) or _keeps_note(pending, update.document.path)
-        candidates.append((update, None if is_judged else unseen_work(counter, update, commit, work)))
-    if not candidates:
-        return None
+    # A note that git brings in, or that an amend only keeps, has been judged before.
+    is_brought_in = pending.operation in (state.SQUASH, state.REPLAY)
+    recorded, unrecorded = [], []
+    for update in islice(updates_among(project, documents, commit), _MOST_NOTES):
+        is_judged = is_brought_in or update.document.path in _kept_notes(pending)
+        unseen = None if is_judged else unseen_work(counter, update, commit, work)
+        if unseen is None:
+            unrecorded.append(update)
+        else:
+            recorded.append((update, unseen))
+    if not recorded:
+        return Need(update=unrecorded[0]) if unrecorded else None
     # Of several notes, take the one that saw most of this work.
-    update, unseen = min(candidates, key=lambda pair: (work if pair[1] is None else pair[1]).total())
-    is_unrecorded = any(lines is None for _, lines in candidates)
-    if unseen and unseen.total() > max(project.settings.allowance, (work - unseen).total()):
-        if is_unrecorded:
-            return Need(update=next(other for other, lines in candidates if lines is None))
-        earned = None if freshness_level(project, "predates-work") == "error" else update
-        return Need("predates-work", _least_that_tells(project), unseen, earned, unaware=update.document.path)
-    return Need(uncovered=unseen or Work(), update=update)
+    update, unseen = min(recorded, key=lambda pair: pair[1].total())
+    if unseen.total() <= max(project.settings.allowance, (work - unseen).total()):
+        return Need(uncovered=unseen, update=update)
+    if unrecorded:
+        return Need(update=unrecorded[0])
+    earned = None if freshness_level(project, "predates-work") == "error" else update
+    return Need("predates-work", _least_that_tells(project), unseen, earned, unaware=update.document.path)
 
 
 def _earlier_note(pending: Pending, counter: WorkCounter, work: Work) -> Need | None:
@@ -200,24 +207,21 @@ def _earlier_note(pending: Pending, counter: WorkCounter, work: Work) -> Need | 
     project, commit = pending.project, pending.commit
     if pending.operation or len(commit.parents) != 1:
         return None
-    for path in named_handoffs(project, pending.amended) if pending.amended else ():
-        for older in handoff_commits(project, commit.parents[0]) if _keeps_note(pending, path) else ():
+    for path in _kept_notes(pending):
+        for older in handoff_commits(project, commit.parents[0]):
             changes = [change for change in older.changes if change.path == path]
             update = update_in(project, older._replace(changes=changes))
             if update:
                 return Need(update=update)
-    for update, unseen in earlier_notes(counter, commit.parents[0], work):
-        if unseen.total() <= min(project.settings.allowance, (work - unseen).total()):
-            return Need(uncovered=unseen, update=update)
-    return None
+    found = earlier_note(counter, commit.parents[0], work)
+    return Need(update=found[0], uncovered=found[1]) if found else None
 
 
-def _keeps_note(pending: Pending, path: str) -> bool:
-    """Whether this is an amend that adds no work to a commit which that note tells."""
-    project = pending.project
-    if not pending.amended or any(is_work(project, change) for change in pending.changes):
-        return False
-    return path in named_handoffs(project, pending.amended)
+def _kept_notes(pending: Pending) -> list[str]:
+    """An amend that adds no work stays told by the notes that its trailers named."""
+    if not pending.amended or any(is_work(pending.project, change) for change in pending.changes):
+        return []
+    return named_handoffs(pending.project, pending.amended)
 
 
 def _from_history(pending: Pending) -> Need:

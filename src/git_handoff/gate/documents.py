@@ -1,4 +1,7 @@
-"""Handoff and memory files, loaded from the blobs of a change or from the working copy."""
+"""Handoff and memory files, loaded from the blobs of a change or from the working copy.
+
+This is also the one place that says which handoff is the latest.
+"""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -12,8 +15,6 @@ from git_handoff.git.changes import FileChange, unstaged_paths
 from git_handoff.git.history import EVERY_COMMIT, Commit, commits
 from git_handoff.git.repo import MOST_AHEAD, Repo
 from git_handoff.git.snapshot import Snapshot
-from git_handoff.notes.model import Handoff
-from git_handoff.notes.reader import newest_first
 from git_handoff.places import HANDOFF, LOG_FILE, NOTES_DIR, Places
 from git_handoff.project import Project
 from git_handoff.rules.document import Document
@@ -59,11 +60,11 @@ def handoff_commits(project: Project, tip: str) -> Iterator[Commit]:
     if not tip:
         return
     # Several rules ask, so one walk serves them all, and goes only as far as any of them reads.
-    if (walk := project.repo.walks.get((tip, project.places))) is None:
+    walks, key = project.repo.walks, (tip, project.places)
+    if key not in walks:
         options = (*EVERY_COMMIT, "-c", f"--max-count={LOOKBACK}")
-        walk = [], commits(project.repo, [tip], project.places.handoff_pathspecs(), options)
-        project.repo.walks[tip, project.places] = walk
-    seen, unread = walk
+        walks[key] = [], commits(project.repo, [tip], project.places.handoff_pathspecs(), options)
+    seen, unread = walks[key]
     yield from seen
     for commit in unread:
         if written_handoffs(project, commit):
@@ -96,11 +97,6 @@ def latest_handoff(project: Project) -> Document | None:
     return next(iter(edited or latest_documents(project, project.repo.head, 1)), None)
 
 
-def newest_entry(document: Document) -> Handoff | None:
-    """A log's newest entry, or the one handoff of any other file."""
-    return next(iter(newest_first(document.handoffs, appended=document.path == LOG_FILE)), None)
-
-
 def lately_saved(project: Project) -> list[str]:
     """Where a handoff that is not staged is likely to be. Git would search the whole tree for it."""
     root, folders = project.repo.root, [NOTES_DIR]
@@ -124,6 +120,7 @@ def edited_handoffs(project: Project, paths: Iterable[str]) -> list[Document]:
     documents = []
     for path in dict.fromkeys(paths):
         with suppress(HandoffError, OSError):
-            if project.places.role(path) == HANDOFF and (text := read_text(project.repo.root, path)):
+            text = read_text(project.repo.root, path) if project.places.role(path) == HANDOFF else None
+            if text:
                 documents.append(Document(path, HANDOFF, text, decode(head.read(path) or b"")))
     return [document for document in documents if document.text != document.old_text]

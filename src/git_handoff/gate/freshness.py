@@ -16,7 +16,7 @@ from git_handoff.places import HANDOFF
 from git_handoff.project import Project
 
 # Once this many commits decide the verdict, older ones are left unread.
-_ENOUGH_COMMITS = 100
+_ENOUGH_COMMITS, _FEW_COMMITS = 100, 20
 _TO_BE_SQUASHED = ("fixup! ", "squash! ", "amend! ")
 
 
@@ -56,9 +56,12 @@ class Freshness(NamedTuple):
 
 
 def judge_freshness(project: Project, tip: Tip) -> Freshness:
-    freshness = _measure(project, tip, since_note(project, tip))
-    if freshness.is_partial and not freshness.rule:
-        return _measure(project, tip, since_note(project, tip, limit=None))
+    # A commit with a line cannot be stale, and a few commits mostly show whether a note is due.
+    has_line = tip.pending and not after_last_line(project, [tip.pending])
+    for limit in (_FEW_COMMITS, _ENOUGH_COMMITS, None) if has_line else (_ENOUGH_COMMITS, None):
+        freshness = _measure(project, tip, since_note(project, tip, limit=limit))
+        if freshness.rule or not freshness.is_partial:
+            break
     return freshness
 
 

@@ -5,7 +5,7 @@ The record stays under the git directory, so only the commit hooks and `status` 
 
 import os
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -84,15 +84,27 @@ def unseen_work(counter: WorkCounter, update: Update, commit: Commit, work: Work
     return unseen
 
 
-def earlier_notes(counter: WorkCounter, parent: str, work: Work) -> Iterator[tuple[Update, Work]]:
-    """The notes of the last day on this branch that saw some of this work, each with the part it did not."""
-    repo = counter.project.repo
-    for record in _records(repo):
+def earlier_note(counter: WorkCounter, parent: str, work: Work) -> tuple[Update, Work] | None:
+    """A note of the last day, on this branch, that saw this work. Also the few lines that it did not see."""
+    project = counter.project
+
+    def is_enough(saw: Work) -> bool:
+        return bool(saw) and (work - saw).total() <= min(project.settings.allowance, (work & saw).total())
+
+    for record in _records(project.repo):
         saw = by_path(record.lines, work)
-        if saw and time.time() - record.time < _DAY and _is_this_branch(repo, record):
-            update, used = _since_written(counter, parent, record)
-            if update:
-                yield update, work - (saw - used)
+        if (
+            time.time() - record.time > _DAY
+            or not is_enough(saw)
+            or not _is_this_branch(project.repo, record)
+        ):
+            continue
+        holder, used = _since_written(counter, parent, record)
+        if holder:
+            # An older note has no more to give: what it left uncommitted, this one saw too.
+            update = update_in(project, holder) if is_enough(saw - used) else None
+            return (update, work - (saw - used)) if update else None
+    return None
 
 
 def _is_this_branch(repo: Repo, record: Record) -> bool:
@@ -103,23 +115,20 @@ def _is_this_branch(repo: Repo, record: Record) -> bool:
     return _text_checksum(there) != record.text
 
 
-def _since_written(counter: WorkCounter, parent: str, record: Record) -> tuple[Update | None, Work]:
-    """The note as it was committed, and all work committed since it was written."""
+def _since_written(counter: WorkCounter, parent: str, record: Record) -> tuple[Commit | None, Work]:
+    """The commit that holds a note, with that change alone, and all work committed since it was written."""
     repo = counter.project.repo
     before = excluding(filter(None, [repo.resolve(record.head)]))
     options = ("--numstat", "--first-parent", f"--max-count={_MOST_COMMITS}")
-    update, used = None, Work()
+    holder, used = None, Work()
     for commit in commits(repo, [parent, *before], options=options):
-        if update and commit.time < record.time:
+        if holder and commit.time < record.time:
             break  # a rebase has put older commits after `record.head`
         used += counter.in_changes(commit.changes)
-        for change in commit.changes:
-            if (
-                change.path == record.path
-                and _text_checksum(repo.text_or_nothing(change.new_id)) == record.text
-            ):
-                update = update_in(counter.project, commit._replace(changes=[change]))
-    return update, used
+        changes = [change for change in commit.changes if change.path == record.path]
+        if changes and _text_checksum(repo.text_or_nothing(changes[0].new_id)) == record.text:
+            holder = commit._replace(changes=changes)
+    return holder, used
 
 
 def _records(repo: Repo) -> list[Record]:

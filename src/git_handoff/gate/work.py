@@ -78,13 +78,14 @@ class WorkCounter:
         inexact = [change for change in changes if change.edit not in exact]
         lines: Counter[bytes] = Counter()
         for source in sources:
-            if inexact and source.edit not in exact:
+            if inexact and source.edit not in exact and is_work(self.project, source):
                 lines.update(changed_lines(repo, source))
         own = Work()
         for change in inexact:
             changed = changed_lines(repo, change)
-            own[change.path] = (changed - lines).total() if changed & lines else work[change.path]
-            lines -= changed
+            replayed = changed & lines
+            lines.subtract(replayed)
+            own[change.path] = changed.total() - replayed.total() if replayed else work[change.path]
         return own
 
 
