@@ -13,7 +13,7 @@ from zlib import crc32
 from git_handoff import files
 from git_handoff.errors import HandoffError
 from git_handoff.gate.update import Update, update_in
-from git_handoff.gate.work import Work, WorkCounter, total_work
+from git_handoff.gate.work import Work, WorkCounter
 from git_handoff.git.history import Commit, commits, excluding
 from git_handoff.git.refs import BRANCHES, current_branch
 from git_handoff.git.repo import Repo
@@ -78,9 +78,9 @@ def unseen_work(counter: WorkCounter, update: Update, commit: Commit, work: Work
     has_moved = record.head not in commit.parents and repo.resolve(record.head)
     if unseen and has_moved and record.branch == current_branch(repo):
         # An amend or a soft reset folds in commits that were there when the note was written.
-        options = ("--numstat", f"--max-count={_MOST_COMMITS}")
-        folded = commits(repo, [record.head, *excluding(commit.parents)], options=options)
-        unseen -= total_work(counter.in_changes(older.changes) for older in folded)
+        options = ("--numstat", "-c", f"--max-count={_MOST_COMMITS}")
+        for folded in commits(repo, [record.head, *excluding(commit.parents)], options=options):
+            unseen -= counter.in_commit(folded) if folded.is_merge else counter.in_changes(folded.changes)
     return unseen
 
 
