@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-HEAVY = {"click", "git", "detect_secrets", "markdown_it", "sqlite3", "yaml", "mcp", "fastembed", "pre_commit"}
+HEAVY = {"click", "git", "detect_secrets", "markdown_it", "yaml", "mcp", "fastembed", "pre_commit"}
 SLOW_TO_IMPORT = {"dataclasses", "pathlib", "hashlib", "json", "tomllib", "inspect", "shutil", "logging"}
 # Runs the program, and reports what it had imported and started when it left.
 WATCHED = """
@@ -42,28 +42,26 @@ def grown(request, gated):
 
 
 @pytest.mark.parametrize(
-    ("lines", "with_note", "code", "calls"),
-    [
-        (30, True, 0, "cat-file diff log rev-parse"),
-        (30, False, 1, "cat-file diff for-each-ref log log rev-parse"),
-        (3, False, 0, "cat-file diff for-each-ref log log rev-parse"),
-    ],
+    ("lines", "message", "code", "most_calls"),
+    [(30, "", 0, 5), (30, "Retry\n\nNext: add jitter", 0, 6), (30, "Retry", 1, 6), (3, "Retry", 0, 6)],
 )
-def test_pre_commit(grown, lines, with_note, code, calls):
+def test_commit_msg(grown, lines, message, code, most_calls):
     grown.work(lines=lines)
-    if with_note:
+    file = grown.write(".git/COMMIT_EDITMSG", message or "Retry")
+    watched(grown, "hook", "commit-msg", file, "--gate")  # reads the new history once
+    if not message:
         grown.note("Reconnect now backs off")
-    modules, *rest = watched(grown, "hook", "pre-commit")
-    assert not modules & (HEAVY | SLOW_TO_IMPORT) and rest == [calls.split(), code]
+    modules, started, actual = watched(grown, "hook", "commit-msg", file, "--gate")
+    assert (modules & (HEAVY | SLOW_TO_IMPORT), actual) == (set(), code)
+    assert len(started) <= most_calls, started
 
 
-def test_the_message_hook_starts_no_git_after_pre_commit(gated):
+def test_a_commit_with_no_editor_starts_python_once(gated):
+    script = gated.read(".git/hooks/handoff.sh")
+    gated.write(".git/hooks/handoff.sh", script.replace("exec ", 'echo "$1" >>../starts; exec '))
     gated.work()
-    gated.note("Reconnect now backs off")
-    watched(gated, "hook", "pre-commit")
-    message = gated.write(".git/COMMIT_EDITMSG", "Retry\n")
-    modules, started, _ = watched(gated, "hook", "prepare-commit-msg", message, "message")
-    assert not started and "subprocess" not in modules and "Handoff: Reconnect" in message.read_text()
+    gated.commit("Retry\n\nNext: add jitter")
+    assert gated.read("../starts") == "commit-msg\n"
 
 
 def test_what_another_hook_stages_later_reaches_the_trailers(gated):

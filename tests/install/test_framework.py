@@ -1,13 +1,17 @@
 """The real pre-commit and prek, with this project as a hook repository and after `init --pre-commit`."""
 
+import hashlib
+import os
 import shutil
+import tomllib
 
 import pytest
 import yaml
 
-from git_handoff.install.pre_commit import HOOKS, with_our_hooks, without_our_hooks
+from git_handoff.install.framework_config import HOOK_TYPES, IDS, with_our_hooks, without_our_hooks
+from git_handoff.install.installed import PUBLISHED
 from git_handoff.install.program import Source
-from support import PROJECT, STAGES, Scratch, doc_block, made_up_key
+from support import PROJECT, Scratch, doc_block, made_up_key
 
 CONFIG = ".pre-commit-config.yaml"
 THEIRS = """\
@@ -16,6 +20,13 @@ repos:
 -   repo: local  # kept here
     hooks:
     -   {id: count, name: count, language: system, entry: sh -c 'echo ran >>../ran', always_run: true}
+"""
+YML = ".pre-commit-config.yml"
+THEIR_TOML = """\
+# Our checks
+[[repos]]
+repo = "local"  # kept here
+hooks = [{id="count", name="count", language="system", entry="sh -c 'echo ran >>../ran'", always_run=true}]
 """
 
 
@@ -31,6 +42,13 @@ def test_the_readmes_configuration_with_the_real_pre_commit(repo, tmp_path):
     repo.stage(CONFIG, yaml.safe_dump(config))
     repo.run("pre-commit", "install")
     repo.assert_gated()
+    repo.work()
+    # The hook's own environment is all that this teammate has, and the fix must name it.
+    folders = os.environ["PATH"].split(os.pathsep)
+    bare = {"PATH": os.pathsep.join(folder for folder in folders if not shutil.which("handoff", path=folder))}
+    fix = repo.commit(code=1, env=bare).text.partition("help: ")[2].split()[0]
+    repo.run(fix, "--version", env=bare)
+    repo.commit("Retry\n\nNext: add jitter", env=bare)
 
     repo.stage("HANDOVER.md", "## Decisions\n\n- Use Redis for the cache\n")
     assert "no-reason" in repo.commit().text
@@ -79,26 +97,98 @@ def test_init_keeps_their_hooks_and_judges_every_pushed_ref(repo, tool):
 @pytest.mark.parametrize(
     "text",
     [
-        "",
+        "repos: []\n",
         THEIRS,
-        "\ufeff" + THEIRS.replace("\n", "\r\n"),
+        THEIRS.rstrip(),
         "default_install_hook_types: [pre-commit]  # ours\n" + THEIRS + "\n# The end\nfail_fast: true",
         "default_install_hook_types:\n  - post-merge\n" + THEIRS,
     ],
 )
 def test_a_configuration_comes_back_byte_for_byte(text, source):
-    edited = with_our_hooks(text, source, "handoff", [])
+    edited = with_our_hooks(CONFIG, text, source, "handoff")
     config = yaml.safe_load(edited)
-    assert set(STAGES) <= set(config["default_install_hook_types"])
-    assert [hook["id"] for hook in config["repos"][-1]["hooks"]] == list(HOOKS)
-    assert without_our_hooks(edited) == text
+    assert set(HOOK_TYPES) <= set(config["default_install_hook_types"])
+    assert [hook["id"] for hook in config["repos"][-1]["hooks"]] == IDS
+    assert without_our_hooks(CONFIG, edited) == text
+
+
+def test_a_bom_and_line_ends_stay(repo):
+    saved = ("\ufeff" + THEIRS.replace("\n", "\r\n")).encode()
+    file = repo.write(CONFIG, saved)
+    repo.handoff("init", "--pre-commit")
+    assert file.read_bytes().count(b"\n") == file.read_bytes().count(b"\r\n")
+    repo.handoff("uninstall")
+    assert file.read_bytes() == saved
 
 
 def test_local_hooks_say_what_the_manifest_says():
-    local = yaml.safe_load(with_our_hooks("", Source("", ""), "handoff", []))["repos"][0]["hooks"]
-    manifest = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())
-    for ours, published in zip(local, manifest, strict=True):
-        assert (ours | {"language": "python"}).items() <= published.items()
+    local = yaml.safe_load(with_our_hooks(CONFIG, "", Source("", ""), "handoff"))["repos"][0]["hooks"]
+    manifest = {hook["id"]: hook for hook in yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())}
+    for hook in local:
+        assert (hook | {"language": "python"}).items() <= manifest[hook["id"]].items()
+    assert {name: (hook["entry"].split()[-1], hook["stages"]) for name, hook in manifest.items()} == PUBLISHED
+
+
+@pytest.mark.parametrize("source", [Source("https://example.com/h.git", "abc123"), Source("file:///h", "")])
+@pytest.mark.parametrize(
+    "text", [THEIR_TOML, '[[repos]]\nrepo = "builtin"\n\n[[repos.hooks]]\nid = "check-toml"\n']
+)
+def test_prek_toml_comes_back(text, source):
+    edited = with_our_hooks("prek.toml", text, source, "handoff")
+    assert [hook["id"] for hook in tomllib.loads(edited)["repos"][-1]["hooks"]] == IDS
+    assert without_our_hooks("prek.toml", edited) == text
+
+
+@pytest.mark.parametrize(
+    ("tool", "name", "text"),
+    [("prek", "prek.toml", THEIR_TOML), ("prek", YML, THEIRS), ("", YML, THEIRS)],
+    ids=["toml", "yml", "yml, nothing installed"],
+)
+def test_the_configuration_that_is_in_force_is_edited(repo, tool, name, text):
+    repo.stage(name, text)
+    if tool:
+        repo.run(tool, "install")
+    assert "The gate is on" in repo.handoff("init", "--pre-commit").text
+    assert not (repo.path / CONFIG).exists()
+    repo.note("Turned the handoff gate on")
+    repo.commit()
+    assert repo.read("../ran") == "ran\n"
+    repo.work()
+    assert "stale" in repo.commit(code=1).text
+    repo.handoff("uninstall")
+    assert repo.read(name) == text
+
+
+def test_on_is_not_said_for_a_hook_that_is_switched_off(repo):
+    listing = with_our_hooks(CONFIG, "", Source("", ""), "handoff")
+    repo.stage(CONFIG, listing.replace("stages: [pre-commit]", "stages: [manual]"))
+    assert "The gate is on" not in repo.handoff("init", code=1).text
+
+
+@pytest.mark.parametrize("manifest", ["- id: handoff\n", "- id: handoff\n- id: handoff-message\n"])
+def test_the_new_id_is_listed_only_where_the_pinned_revision_has_it(repo, tmp_path, manifest):
+    source = Scratch.create(tmp_path / "source", "--object-format=sha1")
+    source.stage(".pre-commit-hooks.yaml", manifest)
+    source.commit()
+    ids = [{"id": name} for name in ("handoff", "handoff-trailer", "handoff-push")]
+    repo.stage(
+        CONFIG, yaml.safe_dump({"repos": [{"repo": str(source.path), "rev": source.rev(), "hooks": ids}]})
+    )
+    said = repo.handoff("init").text
+    assert ("handoff-message" in repo.read(CONFIG)) == ("handoff-message" in manifest)
+    assert ("autoupdate" in said) != ("handoff-message" in manifest)
+
+
+def test_stock_checks_accept_the_listing(repo):
+    commit = hashlib.sha1(b"a revision").hexdigest()
+    source = Source("https://example.com/git-handoff.git", commit)
+    repo.stage(CONFIG, with_our_hooks(CONFIG, "", source, "handoff"))
+    repo.stage("prek.toml", with_our_hooks("prek.toml", THEIR_TOML, source, "handoff"))
+    repo.stage("local.yaml", with_our_hooks(CONFIG, "", Source("", ""), "handoff"))
+    repo.handoff("init", "--no-hooks")
+    repo.run("detect-secrets-hook", "--no-verify", CONFIG, "prek.toml", "local.yaml", ".handoff.toml")
+    if shutil.which("prettier"):
+        repo.run("prettier", "--check", CONFIG, "local.yaml")
 
 
 def test_a_broken_configuration_is_left_alone(repo):

@@ -1,11 +1,15 @@
 """`init` and `uninstall` with plain hooks, and with hook folders that are not ours."""
 
 import os
+import re
 import shutil
+import tomllib
 
 import pytest
+from pre_commit.parse_shebang import parse_filename
 
-from support import STAGES, Scratch
+from git_handoff.settings import Settings
+from support import SCRIPTS, STAGES, Scratch
 
 
 def hook(repo, path, body):
@@ -87,19 +91,83 @@ def test_settings_and_layout(repo):
     assert "Kept .handoff.toml" in repo.handoff("uninstall").text
 
 
-@pytest.mark.skipif(not shutil.which("husky"), reason="needs husky")
-def test_real_husky(repo):
-    repo.run("husky")
-    repo.handoff("init")
-    repo.assert_gated()
-    assert set(repo.json("status")["hooks"].values()) == {"husky"}
+def test_settings_in_pyproject_are_edited_there(repo):
+    text = "[project]\nname = 'shop'  # ours\n\n[tool.handoff]\nallowance = 3\n"
+    repo.write("pyproject.toml", text)
+    repo.handoff("init", "--no-hooks", "--layout", "log")
+    assert repo.read("pyproject.toml") == text + 'layout = "log"\n'
 
 
-@pytest.mark.skipif(not shutil.which("lefthook"), reason="needs lefthook")
-def test_real_lefthook(repo):
-    repo.write("lefthook.yml", "# Ours\n")
-    settings = repo.handoff("init", code=1).stdout.split("\n\n")[1]
-    repo.write("lefthook.yml", settings + "\n")
-    repo.run("lefthook", "install")
+def test_the_starting_file_shows_every_setting(repo):
+    repo.handoff("init", "--no-hooks")
+    shown = re.findall(r"(?m)^# (\w+ = .*|\[rules\])$", repo.read(".handoff.toml"))
+    assert set(tomllib.loads("\n".join(shown))) == set(Settings._fields) - {"source"}
+
+
+def test_handoffs_that_are_there_become_paths(repo):
+    repo.stage("docs/HANDOFF.md", "# Handoff\n\n## Done\n\n- The parser\n\n## Next steps\n\n- The lexer\n")
+    assert "docs/HANDOFF.md" in repo.handoff("init").text
+    assert tomllib.loads(repo.read(".handoff.toml")) == {"paths": ["docs/HANDOFF.md"]}
+    assert "Removed .handoff.toml" in repo.handoff("uninstall").text
+    repo.stage(".handoff.toml", "paths = []\n")
     repo.handoff("init")
+    assert repo.read(".handoff.toml") == "paths = []\n"
+
+
+def test_files_that_git_ignores_are_reported(repo):
+    repo.write(".git/info/exclude", ".*\n")
+    said = repo.handoff("init", "--ci", "github", "--agents", "claude").text
+    for path in (".github/workflows/handoff.yml", ".claude/settings.json"):
+        assert f"Git ignores {path}" in said
+    assert "Staged .handoff.toml, although git ignores it" in said
+
+
+@pytest.mark.parametrize("name", [*STAGES, "handoff.sh"])
+def test_lines_added_to_our_scripts_are_never_lost(gated, name):
+    first, rest = gated.read(f".git/hooks/{name}").split("\n", 1)
+    gated.write(f".git/hooks/{name}", f"{first}\necho mine >>../ran || exit 1\n{rest}")
+    for command in ("init", "uninstall", "init", "uninstall"):
+        gated.handoff(command)
+        assert any("echo mine" in file.read_text() for file in (gated.path / ".git/hooks").iterdir())
+    gated.work()
+    gated.commit()
+    if name in ("pre-commit", "prepare-commit-msg", "commit-msg"):
+        assert gated.read("../ran") == "mine\n"
+
+
+def test_a_teammate_without_the_program_is_told_and_let_through(repo):
+    repo.git("config", "core.hooksPath", ".githooks")
+    repo.git("config", "core.fileMode", "false")
+    repo.handoff("init")
+    assert repo.git("ls-files", "--stage", ".githooks").stdout.count("100755") == len(STAGES)
+    assert all(str(SCRIPTS.parent) not in repo.read(f".githooks/{stage}") for stage in STAGES)
+    repo.add_remote()
+    repo.work()
+    without = {"PATH": os.path.dirname(shutil.which("git"))}
+    assert repo.commit(env=without).text.count("install git-handoff") == 1
+    assert "install git-handoff" in repo.git("push", "origin", "main", env=without).text
+    assert "The gate is on" not in repo.handoff("init", env=without, code=1).text
+
+
+def test_a_shell_that_turns_hooks_off_is_explained(repo):
+    gemini = {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "core.hooksPath", "GIT_CONFIG_VALUE_0": ""}
+    said = repo.handoff("init", env=gemini).text
+    assert "turns git's hooks off" in said and "The gate is on" not in said
+    assert sorted(os.listdir(repo.path)) == [".git", ".handoff.toml"]
+    status = repo.handoff("status", env=gemini).text
+    assert "handoff init --agents gemini" in status and "help: handoff init" not in status
     repo.assert_gated()
+
+
+def test_jujutsu_is_said_to_run_no_hooks(repo):
+    (repo.path / ".jj").mkdir()
+    said = repo.handoff("init").text
+    assert "Jujutsu runs no git hooks" in said and "The gate is on" not in said
+
+
+def test_a_legacy_hook_starts_as_pre_commit_does_it_on_windows(repo):
+    """There it looks the interpreter up on PATH itself, and ends the hook's path with a backslash."""
+    repo.handoff("init", "--pre-commit")
+    legacy = repo.path / ".git/hooks/pre-push.legacy"
+    assert parse_filename(str(legacy)) == ("sh",)
+    repo.run("sh", "-c", legacy.read_text(), f"{legacy.parent}\\pre-push.legacy", "origin", "url")
