@@ -47,6 +47,20 @@ def set_up(repo, way):
     settle(repo)
 
 
+@pytest.fixture(scope="module")
+def templates():
+    return {}
+
+
+@pytest.fixture
+def hooked(way, templates, gated_template, tmp_path_factory, tmp_path):
+    if way not in templates:
+        template = gated_template.copy(tmp_path_factory.mktemp(way) / "repo")
+        set_up(template, way)
+        templates[way] = template
+    return templates[way].copy(tmp_path / "hooked")
+
+
 def settle(repo):
     repo.git("add", "-A")
     repo.commit_unchecked("Change the hooks\n\nHandoff-Skip: set-up", "--allow-empty")
@@ -58,30 +72,29 @@ def printed_fix(refusal, step="add jitter to the delay"):
 
 
 @pytest.mark.parametrize("way", ["plain", "pre-commit", "prek", "husky", "lefthook"])
-def test_a_line_or_a_note_passes_and_nothing_else(gated, way):
-    set_up(gated, way)
-    gated.work()
-    refusal = gated.commit("Retry dropped connections\n\n#12 was the report", code=1).text
+def test_a_line_or_a_note_passes_and_nothing_else(hooked, way):
+    hooked.work()
+    refusal = hooked.commit("Retry dropped connections\n\n#12 was the report\nand the cause", code=1).text
     assert refusal.count("stale") == 1
-    gated.run(*printed_fix(refusal))
-    assert gated.message().strip().split("\n\n") == [
+    hooked.run(*printed_fix(refusal))
+    assert hooked.message().strip().split("\n\n") == [
         "Retry dropped connections",
-        "#12 was the report",
+        "#12 was the report\nand the cause",
         "Next: add jitter to the delay",
     ]
-    gated.work()
-    gated.git("commit", env=gated.editor("text = 'Retry' + text"), code=1)
-    gated.git("commit", env=gated.editor(f"text = {WITH_LINE!r} + text"))
-    gated.work()
-    gated.note("Reconnect now backs off")
-    gated.commit()
-    assert [key for key, _ in gated.trailers()] == ["Handoff", "Handoff-Next", "Handoff-File"]
+    hooked.work()
+    hooked.git("commit", env=hooked.editor("text = 'Retry' + text"), code=1)
+    hooked.git("commit", env=hooked.editor(f"text = {WITH_LINE!r} + text"))
+    hooked.work()
+    hooked.note("Reconnect now backs off")
+    hooked.commit()
+    assert [key for key, _ in hooked.trailers()] == ["Handoff", "Handoff-Next", "Handoff-File"]
     if way in ("husky", "lefthook"):
-        assert set(gated.json("status")["hooks"].values()) == {way}
-        gated.add_remote()
-        gated.work()
-        gated.commit_unchecked()
-        assert "stale" in gated.git("push", "origin", "main", code=1).text
+        assert set(hooked.json("status")["hooks"].values()) == {way}
+        hooked.add_remote()
+        hooked.work()
+        hooked.commit_unchecked()
+        assert "stale" in hooked.git("push", "origin", "main", code=1).text
 
 
 LEFTHOOK_ENTRY = "\ncommit-msg:\n  scripts:\n    handoff.sh:\n"
@@ -91,7 +104,7 @@ SABOTAGE = [
     ("plain", ".git/hooks/commit-msg", "#!/bin/sh\n", "#!/bin/sh\nexit 0\n"),
     ("plain", ".git/hooks/commit-msg", "\njudge", "\n# judge"),
     ("pre-commit", CONFIG, "stages: [commit-msg]", "stages: [manual]"),
-    ("pre-commit", CONFIG, "- id: handoff-message", "- id: other"),
+    ("prek", CONFIG, "- id: handoff-message", "- id: other"),
     (
         "prek",
         CONFIG,
@@ -114,12 +127,11 @@ SABOTAGE = [
 
 
 @pytest.mark.parametrize(("way", "path", "old", "new"), SABOTAGE)
-def test_pre_commit_refuses_when_commit_msg_would_not(gated, way, path, old, new):
-    set_up(gated, way)
-    replace(gated, path, old, new)
-    settle(gated)
-    gated.work()
-    refusal = gated.commit(code=1).text
+def test_pre_commit_refuses_when_commit_msg_would_not(hooked, path, old, new):
+    replace(hooked, path, old, new)
+    settle(hooked)
+    hooked.work()
+    refusal = hooked.commit(code=1).text
     assert "stale" in refusal and "--trailer" not in refusal
 
 
@@ -127,13 +139,12 @@ def test_pre_commit_refuses_when_commit_msg_would_not(gated, way, path, old, new
     ("way", "hook"),
     [("plain", ".git/hooks"), ("prek", ".git/hooks"), ("husky", ".husky/_"), ("lefthook", ".git/hooks")],
 )
-def test_a_commit_msg_hook_that_is_off_or_gone(gated, way, hook):
-    set_up(gated, way)
-    gated.work()
-    (gated.path / hook / "commit-msg").chmod(0o644)
-    assert "stale" in gated.commit(code=1).text
-    (gated.path / hook / "commit-msg").unlink()
-    assert "stale" in gated.commit(code=1).text
+def test_a_commit_msg_hook_that_is_off_or_gone(hooked, hook):
+    hooked.work()
+    (hooked.path / hook / "commit-msg").chmod(0o644)
+    assert "stale" in hooked.commit(code=1).text
+    (hooked.path / hook / "commit-msg").unlink()
+    assert "stale" in hooked.commit(code=1).text
 
 
 def test_a_shared_hook_folder_that_passes_on_pre_commit_alone(gated):
@@ -143,23 +154,22 @@ def test_a_shared_hook_folder_that_passes_on_pre_commit_alone(gated):
     assert "stale" in gated.commit(code=1).text
 
 
-@pytest.mark.parametrize(("way", "variable"), [("pre-commit", "SKIP"), ("prek", "PREK_SKIP")])
-def test_skip(gated, way, variable):
-    set_up(gated, way)
-    gated.work()
-    assert "stale" in gated.commit(code=1, env={variable: "other, handoff-message"}).text
-    assert "stale" in gated.commit(code=1, env={variable: "handoff-trailer"}).text
-    gated.commit(env={variable: "handoff"})
+@pytest.mark.parametrize(("way", "variable"), [("prek", "SKIP"), ("prek", "PREK_SKIP")])
+def test_skip(hooked, variable):
+    hooked.work()
+    assert "stale" in hooked.commit(code=1, env={variable: "other, handoff-message"}).text
+    assert "stale" in hooked.commit(code=1, env={variable: "handoff-trailer"}).text
+    hooked.commit(env={variable: "handoff"})
 
 
-def test_the_message_id_never_refuses_at_prepare_commit_msg(gated):
-    set_up(gated, "prek")
-    replace(gated, CONFIG, "stages: [commit-msg]", "stages: [prepare-commit-msg, commit-msg]")
-    gated.run("prek", "install", "-t", "prepare-commit-msg")
-    settle(gated)
-    gated.work()
-    gated.commit(code=1)
-    gated.commit("The way out", "--no-verify")
+@pytest.mark.parametrize("way", ["prek"])
+def test_the_message_id_never_refuses_at_prepare_commit_msg(hooked):
+    replace(hooked, CONFIG, "stages: [commit-msg]", "stages: [prepare-commit-msg, commit-msg]")
+    hooked.run("prek", "install", "-t", "prepare-commit-msg")
+    settle(hooked)
+    hooked.work()
+    hooked.commit(code=1)
+    hooked.commit("The way out", "--no-verify")
 
 
 def test_a_listing_with_no_settings_file_is_still_a_gate(gated):

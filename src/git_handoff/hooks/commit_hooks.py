@@ -85,9 +85,10 @@ def judge_message(repo: Repo, location: str, *, is_plain: bool) -> Verdict:
     if need.rule:
         findings += freshness_findings(pending, need, _retry(file, pending))
     if has_errors(leaks):
-        from git_handoff.secrets.scan import redact
+        from git_handoff.secrets.scan import blank, scan
 
-        return Verdict([*findings, *leaks], _keep(file, redact(file.text), _retry(file, pending) + " --edit"))
+        without_secrets = blank(file.text, scan(file.text))
+        return Verdict([*findings, *leaks], _keep(file, without_secrets, f"{_retry(file, pending)} --edit"))
     if has_errors(findings):
         how_to_retry = _keep(file, file.text, _retry(file, pending))
         return Verdict([*findings, *leaks], [] if need.rule else how_to_retry)
