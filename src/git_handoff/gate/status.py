@@ -60,7 +60,7 @@ def current_status(project: Project) -> Status:
     repo = project.repo
     stretch, work = work_since_note(project, repo.head)
     operation = state.replaying(repo)
-    changes = [] if operation else _uncommitted(project)
+    changes = [] if operation else uncommitted_changes(project)
     need = find_need(pending_commit(repo)) if operation else _need(project, changes)
     note = need.update.document if need.update else None
     is_uncommitted = note and any(change.path == note.path for change in changes)
@@ -73,34 +73,54 @@ def current_status(project: Project) -> Status:
         commits=stretch.commits[::-1],
         is_partial=stretch.is_partial,
         pending=note.path if note and is_uncommitted else need.unaware,
-        uncommitted=dict(_counter(project).in_changes(changes)),
+        uncommitted=uncommitted_work(project, changes),
         operation=operation,
     )
 
 
-def work_since_note(project: Project, tip: str, bases: Sequence[str] = ()) -> tuple[Stretch, Work]:
+def work_since_note(
+    project: Project, tip: str, bases: Sequence[str] = (), author: str = ""
+) -> tuple[Stretch, Work]:
     """The commits after a tip's last note that hold work or a `Next:` line, and their work."""
     snapshot = Snapshot(project.repo, tip)
     stretch = since_note(project, Tip(snapshot, lambda: bases), past_waivers=True)
-    work = WorkCounter(project, snapshot).in_history(stretch.commits)
-    telling = [commit for commit in stretch.commits if work[commit.id] or next_steps_in(commit.message)]
+    found = [commit for commit in stretch.commits if not author or is_direct_commit(commit, author)]
+    work = WorkCounter(project, snapshot).in_history(found)
+    telling = [commit for commit in found if work[commit.id] or next_steps_in(commit.message)]
     return stretch._replace(commits=telling), total_work(work.values())
 
 
-def commits_to_note(project: Project) -> list[Commit]:
+def work_to_note(project: Project) -> tuple[list[Commit], Work]:
     """What a new note is about, oldest first: this branch's commits, or on a base branch this author's."""
     repo = project.repo
     bases = find_bases(project)
-    if not is_base_branch(project, bases):
-        return work_since_note(project, repo.head, [base.id for base in bases])[0].commits[::-1]
-    found = work_since_note(project, repo.head)[0].commits[::-1]
-    author = state.author(repo) if found else ""
-    return [commit for commit in found if is_direct_commit(commit, author)]
+    if is_base_branch(project, bases):
+        stretch, work = work_since_note(project, repo.head, author=state.author(repo))
+    else:
+        stretch, work = work_since_note(project, repo.head, [base.id for base in bases])
+    return stretch.commits[::-1], work
 
 
-def uncommitted_work(project: Project) -> dict[str, int]:
+def uncommitted_changes(project: Project) -> list[FileChange]:
+    """A file that is partly staged comes twice, since it may be committed in two steps.
+
+    An untracked file has no mode.
+    """
+    repo = project.repo
+    new = [FileChange(path, path, "", "", "") for path in untracked(repo) if not path.endswith(TEMPORARY)]
+    changes = staged(repo)
+    for change in (*unstaged(repo), *new):
+        if change.lines is None:  # git has no blob to count from, so all its lines count
+            location = os.path.join(repo.root, change.path)
+            change = change._replace(lines=_lines_on_disk(location) if is_work(project, change) else 0)
+        changes.append(change)
+    return changes
+
+
+def uncommitted_work(project: Project, changes: Sequence[FileChange] | None = None) -> dict[str, int]:
     """Staged, unstaged and untracked work, in lines by path."""
-    return dict(_counter(project).in_changes(_uncommitted(project)))
+    counter = WorkCounter(project, _WorkingCopy(project.repo, project.repo.head))
+    return dict(counter.in_changes(uncommitted_changes(project) if changes is None else changes))
 
 
 def mark_work(project: Project) -> dict[str, Any]:
@@ -113,14 +133,14 @@ def work_since(project: Project, mark: Mapping[str, Any]) -> dict[str, int]:
     repo = project.repo
     if state.replaying(repo):
         return {}
-    changes = _uncommitted(project)
+    changes = uncommitted_changes(project)
     need = _need(project, changes)
     if not _is_refused(project, need):
         return {}
     start = repo.resolve(mark["head"])
     if start != repo.head:
         changes += diff(repo, "--numstat", start or empty_tree(repo), repo.head or empty_tree(repo))
-    done = _counter(project).in_changes(changes)
+    done = Work(uncommitted_work(project, changes))
     return dict(need.uncovered & (done - by_path(mark["lines"], done)))
 
 
@@ -148,23 +168,6 @@ def _need(project: Project, changes: Sequence[FileChange]) -> Need:
     return need
 
 
-def _counter(project: Project) -> WorkCounter:
-    return WorkCounter(project, _WorkingCopy(project.repo, project.repo.head))
-
-
-def _uncommitted(project: Project) -> list[FileChange]:
-    """A file that is partly staged comes twice, since it may be committed in two steps."""
-    repo = project.repo
-    new = [FileChange(path, path, "", "", "") for path in untracked(repo) if not path.endswith(TEMPORARY)]
-    changes = staged(repo)
-    for change in (*unstaged(repo), *new):
-        if change.lines is None:  # git has no blob to count from, so all its lines count
-            location = os.path.join(repo.root, change.path)
-            change = change._replace(lines=_lines_on_disk(location) if is_work(project, change) else 0)
-        changes.append(change)
-    return changes
-
-
 def _lines_on_disk(location: str) -> int:
     if os.path.islink(location):
         return 0
@@ -181,3 +184,7 @@ def _lines_on_disk(location: str) -> int:
 # OLD NAMES, until their callers have moved
 Standing, standing = Status, current_status
 Status.since_handoff = Status.since_note  # type: ignore[attr-defined]
+
+
+def commits_to_note(project: Project) -> list[Commit]:
+    return work_to_note(project)[0]
