@@ -109,8 +109,6 @@ RULES = {
     ),
 }
 FRESHNESS_RULES = tuple(name for name, rule in RULES.items() if HISTORY in rule.reads)
-ERROR_RULES = tuple(name for name, rule in RULES.items() if rule.level == "error")
-WARNING_RULES = tuple(name for name, rule in RULES.items() if rule.level == "warn")
 
 
 class Finding(NamedTuple):

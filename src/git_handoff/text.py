@@ -102,12 +102,14 @@ def hidden_text(line: str) -> Iterator[tuple[re.Match[str], str]]:
     is_right_to_left = any(
         unicodedata.bidirectional(char) in ("R", "AL") for char in filter(str.isalpha, line)
     )
+    # Phones put this pair around a name that is copied. It cannot reorder text that runs one way.
+    needless = _EMBEDDINGS if line.count("\u2068") != line.count("\u2069") else "\u202a-\u202c\u2066\u2067"
     for run in runs:
-        if kind := _hidden_kind(run, is_right_to_left):
+        if kind := _hidden_kind(run, "" if is_right_to_left else needless):
             yield run, kind
 
 
-def _hidden_kind(run: re.Match[str], is_right_to_left: bool) -> str:
+def _hidden_kind(run: re.Match[str], needless_controls: str) -> str:
     line, marks = run.string, run[0]
     before, after = line[run.start() - 1 : run.start()], line[run.end() : run.end() + 1]
     flag = re.match(_FLAG, before + marks)
@@ -117,10 +119,7 @@ def _hidden_kind(run: re.Match[str], is_right_to_left: bool) -> str:
         return "tag characters"
     if re.search(f"[{_OVERRIDES}]", marks):
         return "a direction override"
-    # Phones put this pair around a name that is copied. It cannot reorder text that runs one way.
-    if line.count("\u2068") == line.count("\u2069"):
-        marks = marks.replace("\u2068", "").replace("\u2069", "")
-    if re.search(f"[{_EMBEDDINGS}]", marks) and not is_right_to_left:
+    if needless_controls and re.search(f"[{needless_controls}]", marks):
         return "direction controls, with no right-to-left text"
     if len(marks) > _LONGEST_HONEST_RUN:
         return "a run of invisible characters"

@@ -37,7 +37,7 @@ def made_up(shape):
     return secret_cases.fill(shape, random.Random(5))
 
 
-def redact(text):
+def blanked(text):
     return blank(text, scan(text))
 
 
@@ -47,7 +47,7 @@ def baseline_for(value, **more):
 
 
 def test_made_up_credentials_are_found_and_their_look_alikes_pass():
-    missed = [text for _, text, value in LEAKS if value in redact(text)]
+    missed = [text for _, text, value in LEAKS if value in blanked(text)]
     assert len(missed) <= len(LEAKS) // 100, missed
     assert [text for text in CLEAN if scan(text)] == []
 
@@ -95,7 +95,7 @@ def test_made_up_credentials_are_found_and_their_look_alikes_pass():
     ],
 )
 def test_only_the_value_is_blanked(sentence, shape):
-    assert redact(sentence.replace("§", made_up(shape))) == sentence.replace("§", REDACTED)
+    assert blanked(sentence.replace("§", made_up(shape))) == sentence.replace("§", REDACTED)
 
 
 pieces = st.sampled_from([*(text for _, text, _ in LEAKS[::7]), *CLEAN[::3]]).flatmap(

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 import click
 
-from git_handoff.report import print_json as print_json
 from git_handoff.report import say
 
 json_option = click.option(

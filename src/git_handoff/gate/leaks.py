@@ -5,7 +5,7 @@ tip. A finding gives the line and the kind, never the value.
 """
 
 from bisect import bisect
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import tee
@@ -20,8 +20,8 @@ from git_handoff.places import BASELINE_FILE, HANDOFF, MEMORY
 from git_handoff.project import Project, working_bytes
 from git_handoff.rules.document import Document
 from git_handoff.secrets import labels, tokens
-from git_handoff.secrets.masking import author_test
-from git_handoff.secrets.scan import Leak, scan, scan_private
+from git_handoff.secrets.masking import Allowlist
+from git_handoff.secrets.scan import Leak
 from git_handoff.text import MAX_FILE_BYTES, UnreadableError, hidden_text, is_binary, salvage, too_large
 
 PRAGMA = "<!-- pragma: allowlist secret -->"
@@ -33,52 +33,79 @@ _REWORD = 'and change its "pick" to "reword"'
 
 
 class LeakScanner:
-    """The scan, with the baseline and the authors of one tree. Its findings are not graded yet."""
+    """The scan, with what one tree allows. Its findings are not graded yet."""
 
     def __init__(self, project: Project, snapshot: Snapshot | None) -> None:
         """Without a snapshot, the tree is the working copy."""
         repo = project.repo
         self.project = project
-        self.snapshot = snapshot
-        self.baseline = snapshot.read(BASELINE_FILE) if snapshot else working_bytes(repo, BASELINE_FILE)
-        self.is_author = author_test(repo, snapshot.commit if snapshot else repo.head)
+        self.tree = snapshot or Snapshot(repo, repo.head)
+        baseline = snapshot.read(BASELINE_FILE) if snapshot else working_bytes(repo, BASELINE_FILE)
+        self.allowlist = Allowlist(repo, self.tree.commit, baseline)
         self._read = lru_cache(maxsize=2)(repo.read)  # one commit's old version is the next one's new
 
     def in_changes(self, changes: Iterable[FileChange]) -> list[Finding]:
         """What these changes add to the files that are scanned. Other files are passed over."""
-        scanned = fetched(self.project, self.scanned(changes))
-        return [finding for change in scanned for finding in self.in_change(change)]
+        scanned = fetched(self.project, filter(self._is_scanned, changes))
+        return [finding for change in scanned for finding in self._in_change(change)]
 
     def in_commits(self, commits: Iterable[Commit]) -> list[Finding]:
         """What these commits add to files or say in `Next:` lines, even if a later one removes it."""
-        with_steps: list[Commit] = []
+        leaking_messages: list[Commit] = []
         paths: set[str] = set()
 
-        def written() -> Iterator[tuple[str, FileChange]]:
+        def written() -> Iterator[tuple[FileChange, str]]:
             for commit in commits:
                 if self.in_message(commit.message):
-                    with_steps.append(commit)
-                for change in self.scanned(commit.changes):
+                    leaking_messages.append(commit)
+                for change in filter(self._is_scanned, commit.changes):
                     paths.add(change.path)
                     if not self._is_clean_edit(change):
-                        yield commit.id, change
+                        yield change, commit.id
 
         # No list is made first, so that git goes on with the log while we scan.
         pairs, ahead = tee(written())
-        changes = fetched(self.project, (change for _, change in ahead))
-        leaking = []
-        for (commit_id, _), change in zip(pairs, changes, strict=True):
-            if self.in_change(change, commit_id):
-                leaking.append((commit_id, change))
-        if not leaking and not with_steps:
+        changes = fetched(self.project, (change for change, _ in ahead))
+        leaking = [pair for pair, _ in zip(pairs, changes, strict=True) if self._in_change(*pair)]
+        if not leaking and not leaking_messages:
             return []
-        allowed = self.allowed_at_tip(paths)
+        # The tip's pragmas speak for the whole range, so that a false alarm needs no rewritten history.
+        for path in paths:
+            self.allowlist.learn(self.project.repo.text_or_nothing(self.tree.blob(path)), path)
         findings = []
-        for commit_id, change in leaking:
-            findings += self.in_change(change, commit_id, allowed)
-        for commit in with_steps:
-            findings += self.in_message(commit.message, commit.id, allowed)
+        for change, commit_id in leaking:
+            findings += self._in_change(change, commit_id)
+        for commit in leaking_messages:
+            findings += self.in_message(commit.message, commit.id)
         return findings
+
+    def in_message(self, message: str, commit: str = "") -> list[Finding]:
+        """Secrets, private data and hidden text in the `Next:` lines of a message."""
+        steps = [step.text for step in written_next_steps(message)]
+        found = [(leak.rule, _describe(leak)) for leak in self.allowlist.leaks("\n".join(steps))]
+        found += [("hidden-text", f"hidden text ({kind})") for step in steps for _, kind in hidden_text(step)]
+        where = f"the Next line of commit {commit[:10]}" if commit else "the message's Next line"
+        findings = []
+        for rule, what in dict.fromkeys(found):
+            advice = _rewrite(rule, commit, _REWORD) if commit else _advice(rule)
+            findings.append(Finding(rule, "", 0, f"{what} in {where}", advice))
+        return findings
+
+    def in_document(self, document: Document, commit: str = "") -> list[Finding]:
+        """What a file's added lines hold."""
+        leaks = self.allowlist.leaks(document.text, document.added, document.path)
+        key_lines = {leak.line for leak in leaks if leak.kind == tokens.PRIVATE_KEY}
+        findings = []
+        for leak in leaks:
+            is_rest_of_key = leak.kind == tokens.PRIVATE_KEY and leak.line - 1 in key_lines
+            applies = leak.rule == "secret" or document.role in (HANDOFF, MEMORY)
+            if applies and not is_rest_of_key:
+                message, advice = _describe(leak) + _in_commit(commit), _advice(leak.rule, commit)
+                findings.append(Finding(leak.rule, document.path, leak.line, message, advice, self._notes()))
+        return list(dict.fromkeys(findings))
+
+    def _is_scanned(self, change: FileChange) -> bool:
+        return change.is_file and self.project.places.is_scanned(change.path)
 
     def _is_clean_edit(self, change: FileChange) -> bool:
         """Reads only the sections that changed, or a log would be scanned whole for each of its entries."""
@@ -88,88 +115,29 @@ class LeakScanner:
         if old is None or new is None:
             return False
         # With no path, since a baseline's line numbers are those of the whole file.
-        return not self._refused(salvage(_edited_sections(old, new)))
+        return not self.allowlist.leaks(salvage(_edited_sections(old, new)))
 
-    def in_message(self, message: str, commit: str = "", allowed: Collection[str] = ()) -> list[Finding]:
-        """Secrets, private data and hidden text in the `Next:` lines of a message."""
-        steps = [step.text for step in written_next_steps(message)]
-        if not steps:
-            return []
-        where = f" in the Next line of commit {commit[:10]}" if commit else " in the message's Next line"
-        leaks = self._refused("\n".join(steps), allowed)
-        found = [(rule, _describe(rule, leak)) for rule, leak in leaks]
-        found += [("hidden-text", f"hidden text ({kind})") for step in steps for _, kind in hidden_text(step)]
-        findings = []
-        for rule, what in dict.fromkeys(found):
-            advice = _rewrite(rule, commit, _REWORD) if commit else _advice(rule)
-            findings.append(Finding(rule, "", 0, what + where, advice))
-        return findings
-
-    def in_document(
-        self, document: Document, commit: str = "", allowed: Collection[str] = ()
-    ) -> list[Finding]:
-        """What a file's added lines hold. `allowed` has the values that the tip calls false alarms."""
-        where = _in_commit(commit)
-        findings = []
-        key_line = -1
-        for rule, leak in self._refused(document.text, allowed, document.added, document.path):
-            if rule != "secret" and document.role not in (HANDOFF, MEMORY):
-                continue
-            is_same_key = leak.kind == tokens.PRIVATE_KEY and leak.line == key_line + 1
-            if leak.kind == tokens.PRIVATE_KEY:
-                key_line = leak.line
-            if not is_same_key:
-                message = _describe(rule, leak) + where
-                advice = _advice(rule, commit)
-                findings.append(Finding(rule, document.path, leak.line, message, advice, self._notes()))
-        return list(dict.fromkeys(findings))
-
-    def _refused(
-        self, text: str, allowed: Collection[str] = (), lines: Collection[int] | None = None, path: str = ""
-    ) -> list[tuple[str, Leak]]:
-        found = self._leaks(text, lines, path)
-        return [(rule, leak) for rule, leak in found if not leak.allowed and leak.value not in allowed]
-
-    def _leaks(
-        self, text: str, lines: Collection[int] | None = None, path: str = ""
-    ) -> list[tuple[str, Leak]]:
-        found = [("secret", leak) for leak in scan(text, lines, baseline=self.baseline, path=path)]
-        if level_of("private-data", self.project.settings.rules) != "off":
-            private = scan_private(text, lines, baseline=self.baseline, is_author=self.is_author)
-            found += [("private-data", leak) for leak in private]
-        return found
-
-    def scanned(self, changes: Iterable[FileChange]) -> list[FileChange]:
-        return [
-            change for change in changes if change.is_file and self.project.places.is_scanned(change.path)
-        ]
-
-    def in_change(self, change: FileChange, commit: str = "", allowed: Collection[str] = ()) -> list[Finding]:
+    def _in_change(self, change: FileChange, commit: str = "") -> list[Finding]:
         try:
-            return self._in_name(change, commit) + self.in_document(self._load(change), commit, allowed)
+            return self._in_name(change, commit) + self.in_document(self._load(change), commit)
         except UnreadableError as error:
             if not commit and self._is_refused_as_unreadable(change.path):
                 return []
-            where = _in_commit(commit)
-            fix = (
-                f"git rebase -i {commit[:10]}~, and take the file out of that commit"
-                if commit
-                else error.help
-            )
-            return [Finding("secret", change.path, 1, f"cannot be scanned{where}: {error.message}", fix)]
+            message = f"cannot be scanned{_in_commit(commit)}: {error.message}"
+            fix = _rewrite("unreadable", commit, _EDIT) if commit else error.help
+            return [Finding("secret", change.path, 1, message, fix)]
 
     def _in_name(self, change: FileChange, commit: str) -> list[Finding]:
         """A vendor's token in the name of a new file. Only these count, as a name takes no pragma."""
         is_new = not change.old_id or change.old_path != change.path
         if not is_new or not tokens.opaque_runs(change.path):
             return []
-        findings = []
-        for leak in scan(change.path, baseline=self.baseline):
-            if not leak.allowed and leak.kind not in _DOUBTFUL_IN_A_NAME:
-                message = f"{_describe('secret', leak)} in the file's name{_in_commit(commit)}"
+        for leak in self.allowlist.leaks(change.path):
+            if leak.rule == "secret" and leak.kind not in _DOUBTFUL_IN_A_NAME:
+                message = f"{_describe(leak)} in the file's name{_in_commit(commit)}"
                 advice = _rewrite("secret", commit, _EDIT) if commit else "rename the file, with git mv"
-                findings.append(Finding("secret", change.path, 1, message, advice))
-        return findings
+                return [Finding("secret", change.path, 1, message, advice)]
+        return []
 
     def _load(self, change: FileChange) -> Document:
         """As much of a file as can be read: `unreadable` can be turned off, and judges only the tip."""
@@ -191,19 +159,10 @@ class LeakScanner:
         is_error = level_of("unreadable", settings.rules) == "error"
         return bool(settings.source) and is_error and self.project.places.is_checked(path)
 
-    def allowed_at_tip(self, paths: Iterable[str]) -> set[str]:
-        """The values that the tip's pragmas allow, so that a false alarm needs no rewritten history."""
-        allowed: set[str] = set()
-        for path in paths:
-            if self.snapshot and (blob := self.snapshot.blob(path)):
-                leaks = self._leaks(self.project.repo.text_or_nothing(blob), path=path)
-                allowed.update(leak.value for _, leak in leaks if leak.allowed)
-        return allowed
-
     def _notes(self) -> tuple[str, ...]:
         from git_handoff.secrets.engine import read_baseline
 
-        if read_baseline(self.baseline).is_broken:
+        if read_baseline(self.allowlist.baseline).is_broken:
             return (f"{BASELINE_FILE} is not a detect-secrets baseline in JSON, so it allows nothing",)
         return ()
 
@@ -223,8 +182,8 @@ def _in_commit(commit: str) -> str:
     return f" in commit {commit[:10]}" if commit else ""
 
 
-def _describe(rule: str, leak: Leak) -> str:
-    return f"possible secret ({leak.kind})" if rule == "secret" else f"possible {leak.kind}"
+def _describe(leak: Leak) -> str:
+    return f"possible secret ({leak.kind})" if leak.rule == "secret" else f"possible {leak.kind}"
 
 
 def _advice(rule: str, commit: str = "") -> str:

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from git_handoff.notes.model import Handoff, Item
-from git_handoff.notes.reader import is_log, read_handoffs
 from git_handoff.settings import Settings
 
 
@@ -31,11 +30,11 @@ class Document:
 
     @cached_property
     def handoffs(self) -> list[Handoff]:
-        return read_handoffs(self.text)
+        return _read(self.text)
 
     @cached_property
     def old_handoffs(self) -> list[Handoff]:
-        return read_handoffs(self.old_text)
+        return _read(self.old_text)
 
     @cached_property
     def changed_handoffs(self) -> list[Handoff]:
@@ -43,6 +42,8 @@ class Document:
 
     @property
     def is_log(self) -> bool:
+        from git_handoff.notes.reader import is_log
+
         return is_log(self.handoffs)
 
     def handoff_of(self, item: Item) -> Handoff:
@@ -73,4 +74,8 @@ class Problem(NamedTuple):
     is_excused: bool = False  # only a warning, whatever the rule's level
 
 
-Surroundings = Context
+def _read(text: str) -> list[Handoff]:
+    # Imported here, as the hooks of a commit without a handoff never parse one.
+    from git_handoff.notes.reader import read_handoffs
+
+    return read_handoffs(text)

@@ -43,7 +43,7 @@ _OPTIONS = {
 }
 _TAKE_A_PAIR = ("curl ", "http ")
 # Bundler keeps a gem server's `user:password`, or a token alone, under the name of its host.
-_BUNDLER = r"""(?:\bBUNDLE_[A-Z0-9_]+__[A-Z]+(?:=|: )|bundle config (?:\S+ )*?\S+\.\w+ )"""
+_BUNDLER = r"""(?:\bBUNDLE_[A-Z0-9_]+__[A-Z]+(?:=|: )|bundle config (?:\S+ ){0,3}?\S+\.\w+ )"""
 _SQL = r"IDENTIFIED (?:WITH \w+ )?BY |(?i:\b(?:user|grant)\b.{0,200}\bidentified (?:with \w+ )?by )(?=['\"])"
 _ANY_PROGRAM = ("--password ", "--passwd ", "--pass ", "requirepass ", "-storepass ", " PASSWORD '")
 COMMAND_CUES = (*_OPTIONS, "bundle", "identified ", *(option.lower() for option in _ANY_PROGRAM))

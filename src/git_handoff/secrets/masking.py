@@ -4,7 +4,7 @@ What a repository allows stays as it is. Git is asked about that only once somet
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
@@ -19,13 +19,35 @@ from git_handoff.secrets.scan import Leak, blank, scan, scan_private
 from git_handoff.text import reveal, salvage
 
 
+class Allowlist:
+    """What one tree calls harmless: its baseline, its pragmas and the addresses of its authors."""
+
+    def __init__(self, repo: Repo, tip: str, baseline: bytes | None) -> None:
+        self.baseline = baseline
+        self._is_author = author_test(repo, tip)
+        self._values: set[str] = set()
+
+    def leaks(self, text: str, lines: Collection[int] | None = None, path: str = "") -> list[Leak]:
+        """The secrets and private data that are not allowed."""
+        found = self._scan(text, lines, path)
+        return [leak for leak in found if not leak.allowed and leak.value not in self._values]
+
+    def learn(self, text: str, path: str) -> None:
+        """From now on, allow everywhere the values that this file allows where they stand."""
+        self._values.update(leak.value for leak in self._scan(text, None, path) if leak.allowed)
+
+    def _scan(self, text: str, lines: Collection[int] | None, path: str) -> list[Leak]:
+        secrets = scan(text, lines, baseline=self.baseline, path=path)
+        return secrets + scan_private(text, lines, baseline=self.baseline, is_author=self._is_author)
+
+
 def mask(text: str, repo: Repo | None = None) -> str:
     """Any text that leaves the program. Without `repo`, that of the current folder says what is allowed."""
-    leaks = _all_leaks(text)
+    leaks = scan(text) + scan_private(text)
     if not all(leak.allowed for leak in leaks):
         # Where the repository cannot be read, nothing is allowed.
         with suppress(HandoffError, OSError):
-            leaks = _allowances(repo.root if repo else os.getcwd(), repo).leaks(text)
+            leaks = _working_allowlist(repo.root if repo else os.getcwd(), repo).leaks(text)
     return reveal(blank(text, leaks))
 
 
@@ -50,9 +72,9 @@ def mask_file(repo: Repo, path: str, text: str) -> str:
 
     A value's label, table header or pragma may not survive parsing, so `mask` alone would come too late.
     """
-    leaks = _all_leaks(text)
+    leaks = scan(text) + scan_private(text)
     if leaks:
-        leaks = _Allowances(repo).leaks(text, path)
+        leaks = Allowlist(repo, repo.head, working_bytes(repo, BASELINE_FILE)).leaks(text, path=path)
     return reveal(blank(text, leaks))
 
 
@@ -67,42 +89,23 @@ def author_test(repo: Repo, tip: str) -> Callable[[str], bool]:
     return is_author
 
 
-def _all_leaks(text: str) -> list[Leak]:
-    return scan(text) + scan_private(text)
-
-
-class _Allowances:
-    """What one repository's working copy calls harmless."""
-
-    def __init__(self, repo: Repo) -> None:
-        self.baseline = working_bytes(repo, BASELINE_FILE)
-        self.is_author = author_test(repo, repo.head)
-        self.values: set[str] = set()
-
-    def leaks(self, text: str, path: str = "") -> list[Leak]:
-        leaks = scan(text, baseline=self.baseline, path=path)
-        leaks += scan_private(text, baseline=self.baseline, is_author=self.is_author)
-        return [leak._replace(allowed=True) if leak.value in self.values else leak for leak in leaks]
-
-
 @lru_cache(maxsize=1)
-def _allowances(folder: str, _repo: Repo | None) -> _Allowances:
-    """With the values that are allowed where they stand, since a reader quotes them without their pragma.
+def _working_allowlist(folder: str, _repo: Repo | None) -> Allowlist:
+    """It has learned from every file, since a reader quotes a value without its pragma.
 
     A server opens a new `Repo` for each request, and so gets a new answer.
     """
     with open_project(folder) as (repo, _, places):
-        allowances = _Allowances(repo)
+        allowlist = Allowlist(repo, repo.head, working_bytes(repo, BASELINE_FILE))
         paths = set(_files_with_pragmas(repo, places.scanned_pathspecs()))
-        if allowances.baseline:
+        if allowlist.baseline:
             from git_handoff.secrets.engine import read_baseline
 
-            for entries in read_baseline(allowances.baseline).entries.values():
+            for entries in read_baseline(allowlist.baseline).entries.values():
                 paths.update(entry.path for entry in entries)
         for path in filter(places.is_scanned, paths):
-            text = salvage(working_bytes(repo, path) or b"")
-            allowances.values.update(leak.value for leak in allowances.leaks(text, path) if leak.allowed)
-    return allowances
+            allowlist.learn(salvage(working_bytes(repo, path) or b""), path)
+    return allowlist
 
 
 def _files_with_pragmas(repo: Repo, pathspecs: list[str]) -> list[str]:

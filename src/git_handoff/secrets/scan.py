@@ -29,6 +29,7 @@ class Leak(NamedTuple):
     line: int
     start: int
     end: int
+    rule: str  # "secret" or "private-data"
     kind: str
     value: str  # never show or store it
     allowed: bool  # by a pragma or the baseline
@@ -52,7 +53,7 @@ def scan(
         below = next(filter(str.strip, every_line[line.number : line.number + 3]), "")
         for hit in secrets_on(line):
             if not tokens.is_bare_header(hit, line.text, below):
-                leaks.append(_leak(line, hit, baseline, path))
+                leaks.append(_leak("secret", line, hit, baseline, path))
     return leaks
 
 
@@ -69,18 +70,18 @@ def scan_private(
     for number, line in enumerate(text.split("\n"), 1):
         if line and (lines is None or number in lines):
             for hit in private_data(line, is_author):
-                leaks.append(_leak(Line(number, line, previous, ""), hit, baseline, ""))
+                leaks.append(_leak("private-data", Line(number, line, previous, ""), hit, baseline, ""))
         previous = line
     return leaks
 
 
-def _leak(line: Line, hit: Hit, baseline: bytes | None, path: str) -> Leak:
+def _leak(rule: str, line: Line, hit: Hit, baseline: bytes | None, path: str) -> Leak:
     allowed = False
     if baseline or any("pragma" in text for text in (line.text, line.previous, line.above)):
         from git_handoff.secrets.engine import is_allowed, read_baseline
 
         allowed = is_allowed(line, hit, read_baseline(baseline), path)
-    return Leak(line.number, hit.start, hit.end, hit.kind, line.text[hit.start : hit.end], allowed)
+    return Leak(line.number, hit.start, hit.end, rule, hit.kind, line.text[hit.start : hit.end], allowed)
 
 
 def read_lines(text: str) -> Iterator[Line]:
