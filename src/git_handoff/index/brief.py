@@ -12,7 +12,8 @@ Each line has a `Priority`, which decides what goes when there is no room. No it
 import re
 import sys
 from collections import Counter, defaultdict
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, suppress
+from datetime import date
 from typing import Any, NamedTuple
 
 from git_handoff import report
@@ -37,11 +38,13 @@ from git_handoff.index.fitting import (
     joined,
 )
 from git_handoff.index.threads import alike_groups, seems_finished, times_said, without_old_wordings
+from git_handoff.index.why import notes_touching
 from git_handoff.notes.headings import letters
 from git_handoff.notes.markup import plain
 from git_handoff.notes.message_lines import NO_NEXT_STEP, next_steps_in
 from git_handoff.notes.model import KINDS, KNOWLEDGE_PARTS, THREAD_PARTS
 from git_handoff.notes.placeholders import is_chore
+from git_handoff.places import is_note
 from git_handoff.project import Project
 from git_handoff.text import counted, shorten
 
@@ -66,10 +69,12 @@ _NOUNS = {
     "git": "",
     "skipped": "damaged file",
 }
-_MOST_THREADS, _MOST_CANDIDATES, _MOST_COMMITS_SHOWN, _MOST_OTHERS, _MOST_NAMES = 10, 30, 5, 3, 5
+_MOST_THREADS, _MOST_CANDIDATES, _MOST_COMMITS_SHOWN, _MOST_OTHERS, _MOST_NAMES = 10, 30, 5, 3, 3
 _MOST_RELEVANT, _FIRST_TURNS, _LONG_ITEM_CHARS, _HEADING_CHARS = 4, 2, 600, 50
+_CHARS_PER_TURN, _MOST_MONTHS, _STALE_MONTHS = 300, 6, 3
 _WHOLE_SHARE = 0.8  # a handoff that needs no more of the characters than this is shown whole
-_LAST_LINES, _LAST_CHARS = 2, 260  # kept free for saying what was left out
+_LAST_LINES = 2  # kept free for saying what was left out
+_LIST_CHARS = 220
 # Warnings cost the most to miss, so their turn comes twice as often as that of most lists.
 _TURNS_APART = {"warnings": 1, "dead_ends": 1, FACTS: 1, "revisit": 6, "background": 6}
 
@@ -98,8 +103,12 @@ def brief(
         raise HandoffError(
             "no branch or commit has that name", "list the branches with handoffs: handoff board"
         )
-    survey = nullcontext() if branch else surveying_working_copy(repo)
-    with survey, open_index(project, recent=not whole, commit=commit) as index:
+    with ExitStack() as stack:
+        if not branch:
+            stack.enter_context(surveying_working_copy(repo))
+        index = stack.enter_context(open_index(project, recent=not whole, commit=commit))
+        if path and index.unread and not notes_touching(index, path):
+            index = stack.enter_context(open_index(project, commit=commit))  # a quiet package's may be old
         writer = _Writer(index, None if whole else max_chars, path, about, branch)
         writer.where_this_stands()
         writer.next_steps()
@@ -158,6 +167,8 @@ class _Writer:
         page, note = self.page, self.current.note
         page.start("Where this stands")
         if note:
+            if self.path and not self.current.is_about_path:
+                page.say(f"No handoff is about {self._masked(self.path)}, so this is the newest of all.")
             page.say(self._source())
             self.excerpt = Excerpt(self.index, note, self.open_ids)
             is_whole = not self.max_chars or self.excerpt.size() <= self.max_chars * _WHOLE_SHARE
@@ -276,6 +287,9 @@ class _Writer:
         shown = sum(1 for line in self.page.lines if line.key == "threads")
         self.page.start("Open threads")
         threads = [entry for entry in self.open if entry.part in THREAD_PARTS]
+        if self.max_chars:
+            self.not_listed["threads"] += sum(map(self._is_forgotten, threads))
+            threads = [thread for thread in threads if not self._is_forgotten(thread)]
         self._add_in_order(self._earlier_lines(threads, max(_MOST_THREADS - shown, _FIRST_TURNS), 1))
 
     def _earlier_lines(self, entries: list[Entry], most: int, turns_apart: int) -> dict[Entry, Line]:
@@ -290,18 +304,31 @@ class _Writer:
             repeats += [[entry] for entry in group[1:] if not entry.earlier]
         lines = {}
         for place, group in enumerate([*fresh, *repeats][:most]):
-            turn = place * turns_apart
+            # Long items and old ones wait a little.
+            turn = place * turns_apart + len(group[0].text) // _CHARS_PER_TURN
+            turn += 2 * min(self._months_before(group[0]), _MOST_MONTHS)
             priority = self._priority(group[0], turn) if place < len(fresh) else Priority.HISTORY
             lines[group[0]] = self._earlier_line(group, priority, turn)
         self.not_listed.update(key_of(entry.part) for entry in entries if entry not in lines)
         return lines
 
+    def _months_before(self, entry: Entry) -> int:
+        """How much older an item is than the current handoff. A fact does not age."""
+        if self.current.note and entry.kind != FACTS:
+            with suppress(ValueError):  # either may have no date
+                gap = date.fromisoformat(self.current.note.date[:10]) - date.fromisoformat(entry.date[:10])
+                return max(gap.days // 30, 0)
+        return 0
+
+    def _is_forgotten(self, thread: Entry) -> bool:
+        """People who keep a file by hand do not close its threads, so the old ones are mostly finished."""
+        is_relevant = (thread.note, thread.line) in self.relevant
+        return self._months_before(thread) >= _STALE_MONTHS and not (is_relevant or is_note(thread.path))
+
     def _priority(self, entry: Entry, turn: int) -> Priority:
         place = self.relevant.get((entry.note, entry.line))
         if place is not None:
             return Priority.MOST_RELEVANT if place < _MOST_RELEVANT else Priority.FIRST_EARLIER
-        if len(entry.text) > _LONG_ITEM_CHARS:
-            return Priority.FINISHED
         return Priority.FIRST_EARLIER if turn < _FIRST_TURNS else Priority.EARLIER
 
     def _earlier_line(self, group: list[Entry], priority: Priority, turn: int) -> Line:
@@ -327,9 +354,9 @@ class _Writer:
         remarks = [entry.date[:10], *path_remarks(self.index, entry)]
         if entry.part == "dead_ends" and times_said(group) > 1:
             remarks.append(f"{times_said(group)} times")
-        note = self.index.note(entry.note) if entry.earlier else None
-        if note and note.reverted:
-            remarks.append("its commit was reverted")
+        if entry.earlier:
+            note = self.index.note(entry.note)
+            remarks.append("its commit was reverted" if note and note.reverted else "from an earlier version")
         return tuple(filter(None, remarks))
 
     def _linked_memories(self) -> None:
@@ -355,7 +382,7 @@ class _Writer:
     def topics(self) -> None:
         names = sorted(self.index.topic_names())
         self.page.start("Topic memories")
-        if len(", ".join(names)) > _LAST_CHARS and self.max_chars:
+        if len(", ".join(names)) > _LIST_CHARS and self.max_chars:
             self.page.say(
                 f"There are {len(names):,}. Find one: handoff search TEXT", "topics", Priority.DETAIL
             )
@@ -407,8 +434,9 @@ class _Writer:
     def finish(self) -> Brief:
         lines = self.page.lines
         max_lines = MAX_LINES - _LAST_LINES if self.max_chars else sys.maxsize
-        shown = fit(lines, max_lines, self.max_chars - _LAST_CHARS if self.max_chars else sys.maxsize)
         left_out = self.not_listed + Counter(line.key for line in lines if line.key)
+        max_chars = self.max_chars - len(self._last_line(left_out)) if self.max_chars else sys.maxsize
+        shown = fit(lines, max_lines, max_chars)
         left_out -= Counter(lines[place].key for place in shown)
         text = joined([lines[place] for place in shown], max_lines) + self._last_line(left_out)
 
@@ -438,7 +466,7 @@ class _Writer:
         counts = ", ".join(counted(number, noun) for noun, number in by_noun.items() if number)
         if not counts:
             return ""
-        return f"\n\nLeft out: {shorten(counts, _LAST_CHARS - 50)}. See all: handoff resume --all"
+        return f"\n\nLeft out: {shorten(counts, _LIST_CHARS)}. See all: handoff resume --all"
 
     def _masked(self, text: str) -> str:
         return report.mask(text, self.repo)
@@ -456,11 +484,3 @@ def _names_in(text: str) -> list[str]:
     """A list of ids, or one id and words about it."""
     names = [name.removesuffix(".md") for name in re.findall(r"[\w./-]*\w", text.replace("mem:", ""))]
     return names if len(names) == text.count(",") + 1 else names[:1]
-
-
-def current_notes(index: Index) -> Any:
-    """Until compaction calls `find_current`."""
-    from types import SimpleNamespace
-
-    note = find_current(index, index.tip).note
-    return SimpleNamespace(trail=[note] if note else [])

@@ -18,7 +18,6 @@ from git_handoff.notes.metadata import date_in
 from git_handoff.text import counted
 
 MOST_COMMITS = 500
-_RECENT_NOTES = 200
 _DAY = 24 * 60 * 60
 # Of several files that are kept side by side, one with such a name says where the work stands.
 _LEADING_NAMES = ("hando", "continue", "active", "current", "state", "status")
@@ -26,6 +25,7 @@ _LEADING_NAMES = ("hando", "continue", "active", "current", "state", "status")
 
 class Current(NamedTuple):
     note: Note | None
+    is_about_path: bool
     beside: list[Note]  # what is kept up together with it, such as the progress.md of a memory bank
     others: list[Note]  # newer handoffs that a merge brought in, and this branch's earlier ones
     is_merged: bool  # whether the note was left by another branch, which has since been merged
@@ -44,8 +44,8 @@ def find_current(index: Index, tip: str, ref: str | None = None, path: str = "")
     own_commits = _commits(index, [tip, *excluding(base_ids)]) if bases else []
     own = {commit.id for commit in own_commits}
 
-    recent = (notes_touching(index, path) if path else []) or index.notes(HANDOFF, _RECENT_NOTES)
-    recent = [note for note in recent if not note.earlier]
+    about_path = [note for note in notes_touching(index, path) if not note.earlier] if path else []
+    recent = about_path or [note for note in index.notes(HANDOFF) if not note.earlier]
     if tip == repo.head and state.operation(repo) == state.MERGE:
         # The uncommitted notes of a merge are the other side's.
         recent = [note for note in recent if note.commit] or recent
@@ -67,6 +67,7 @@ def find_current(index: Index, tip: str, ref: str | None = None, path: str = "")
     is_line_merged = bool(line) and _came_by_merge(line, [*since, *told], own if bases else None)
     return Current(
         note=note,
+        is_about_path=bool(about_path),
         beside=[other for other in beside if other],
         others=[other for other in others if other != note and other not in beside],
         is_merged=is_merged,
@@ -79,14 +80,18 @@ def find_current(index: Index, tip: str, ref: str | None = None, path: str = "")
 
 
 def _kept_together(newest: Note, recent: list[Note]) -> list[Note]:
-    """The newest handoff and the others that one commit wrote as parts of it, the leading one first."""
+    """The newest handoff and the files that are kept up together with it, the leading one first."""
     if _is_one_of_a_series(newest):
         return [newest]
     by_path = {newest.path: newest}
     for note in recent:
-        if note.commit == newest.commit and not _is_one_of_a_series(note):
+        is_beside = posixpath.dirname(note.path) == posixpath.dirname(newest.path)
+        is_lately = abs(newest.time - note.time) < 2 * _DAY
+        are_rivals = _has_leading_name(note) and _has_leading_name(newest)
+        is_together = note.commit == newest.commit or (is_beside and is_lately and not are_rivals)
+        if is_together and not _is_one_of_a_series(note):
             by_path.setdefault(note.path, note)
-    together = sorted(by_path.values(), key=_name_rank)
+    together = sorted(by_path.values(), key=lambda note: not _has_leading_name(note))
     # A log may keep the state of the work above its entries.
     openings = [
         note
@@ -100,9 +105,8 @@ def _is_one_of_a_series(note: Note) -> bool:
     return places.is_note(note.path) or any(map(str.isdigit, posixpath.basename(note.path)))
 
 
-def _name_rank(note: Note) -> int:
-    name = posixpath.basename(note.path).lower()
-    return next((rank for rank, word in enumerate(_LEADING_NAMES) if word in name), len(_LEADING_NAMES))
+def _has_leading_name(note: Note) -> bool:
+    return any(word in posixpath.basename(note.path).lower() for word in _LEADING_NAMES)
 
 
 def _commits_since(index: Index, tip: str, note: Note | None, path: str) -> tuple[list[Commit], list[Commit]]:

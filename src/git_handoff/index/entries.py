@@ -33,9 +33,11 @@ HANDOFF, FACTS, TOPIC = "handoff", "facts", "topic"
 TAGGED_PARTS, SEEN_TAG = ("revisit", "deferred"), "seen-"
 
 _STATEMENT_PARTS = ("decisions", "dead_ends", "revisit", "should_know")
+# A sentence or clause that starts with "do not" or "never", and does not go on as a report: "never ran".
 _PROHIBITION = (
-    r"(?:^|[.;:—] |\*\*|\.` )(?:[Dd]o (?:not|NOT)|DO NOT|[Dd]on[’']t|Never|NEVER|never(?= [a-z]+\b(?<!ed))) "
-    r"(?!know|have|think|need|exist|ran )|不要|切勿|严禁|禁止|しないこと|하지 말|금지"
+    r"(?:^|[.,;:—] |\*\*)(?:[Dd]o (?:not|NOT)|DO NOT|[Dd]on[’']t|[Nn]ever|NEVER) "
+    r"(?!\w+ed\b|\w+[^s\W]s\b|(?:know|have|think|need|exist|ran|got|had|were|saw|did|went|made|been)\b)"
+    r"|不要|切勿|严禁|禁止|しないこと|하지 말|금지"
 )
 _LABEL_WORDS, _OPENING_CHARS = 6, 100
 

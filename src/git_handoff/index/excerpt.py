@@ -45,6 +45,7 @@ from git_handoff.text import printable
 _OWN_KEYS = ("summary", "done", "dead_ends", "decisions", "conventions", "should_know", "revisit")
 _PLAIN_STEP_HEADINGS = ("next", "next step", "next steps")
 _FIRST_STEPS, _FIRST_OF_A_LIST, _MOST_PATHS = 3, 3, 5
+_FIRST_THREADS, _TASK_LINES = 10, 5
 _SHORT_CODE_LINES, _LEAD_IN_CHARS = 4, 200
 
 
@@ -104,7 +105,9 @@ class Excerpt:
                 continue
             above = headings.above(item, item.under)
             part, turn = self._part(item), turns[item.line]
-            line = self._line(group, key_of(part))._replace(turn=turn, above=above)
+            line = self._line(group, key_of(part))._replace(
+                turn=0 if part in THREAD_PARTS and turn < _FIRST_THREADS else turn, above=above
+            )
             if self._leads_into_list(group):
                 # It comes with its list, unless the two are one decision or finding.
                 priority = self._priority(item, turn) if self._open_id(item.line) else Priority.NEVER
@@ -134,10 +137,11 @@ class Excerpt:
             page.add(line)
 
     def _turns(self) -> dict[int, int]:
-        """Each item's place in its section, by its line. Items that start with a date go newest first."""
-        by_section = defaultdict(list)
+        """Each item's place in its section, by its line. Finished items form one list, as do dated ones."""
+        by_section: dict[object, list[Item]] = defaultdict(list)
         for group in self.rest:
-            by_section[group[0].under, bool(stamp_of(group[0]))].append(group[0])
+            item = group[0]
+            by_section[item.part if stamp_of(item) or item.part == "done" else item.under].append(item)
         return {
             item.line: turn
             for items in by_section.values()
@@ -170,9 +174,10 @@ class Excerpt:
             return Priority.STATE
         if part == "summary" and turn < _FIRST_OF_A_LIST:
             return Priority.STATE
-        if part in BOOKKEEPING or (item.kind == CODE and item.text.count("\n") >= _SHORT_CODE_LINES):
+        is_long_code = item.kind == CODE and item.text.count("\n") >= _SHORT_CODE_LINES
+        if part in BOOKKEEPING or item.kind == ROW or is_long_code:
             return Priority.FINISHED
-        if part == "done" or item.checked or item.kind == ROW:
+        if part == "done" or item.checked:
             return Priority.EARLIER if turn < _FIRST_OF_A_LIST else Priority.FINISHED
         return Priority.DETAIL
 
@@ -189,10 +194,8 @@ class Excerpt:
         if item.part == REPLACED:
             remarks.append("see the update below")
         point = Point(_words(group), identifier, self.note.path, item.line, tuple(remarks))
-        is_labelled = bool(item.under) and item.under[-1].line == item.line
-        label = f"**{item.heading}:** " if is_labelled else ""
-        text = item_line(point, self._marker(item), label)
-        return Line(text, key=key, point=point, may_share_line=item.kind != ROW and not label)
+        text = item_line(point, self._marker(item), _label(item))
+        return Line(text, key=key, point=point, may_share_line=text.startswith("- ") and key != "next_steps")
 
     def _marker(self, item: Item) -> str:
         if item.kind not in (BULLET, HEADING):
@@ -261,6 +264,10 @@ def _is_worth_showing(item: Item) -> bool:
 
 
 def _is_nested(first: Item, item: Item) -> bool:
+    if first.kind == HEADING:
+        # A task that has a heading takes its first few lines along.
+        is_under = any(above.line == first.line for above in item.under)
+        return is_under and item.end - first.line <= _TASK_LINES and item.kind in (BULLET, PARAGRAPH)
     return (
         first.kind == BULLET
         and item.depth > first.depth
@@ -269,11 +276,21 @@ def _is_nested(first: Item, item: Item) -> bool:
     )
 
 
+def _detail(item: Item) -> str:
+    return f"`{item.text}`" if item.kind == CODE else _label(item) + item.text
+
+
+def _label(item: Item) -> str:
+    """The label that the reader took off the front of an item."""
+    return f"**{item.heading}:** " if item.under and item.under[-1].line == item.line else ""
+
+
 def _words(group: list[Item]) -> str:
     """An item and those nested in it on one line."""
     first, *nested = group
     text = first.text.partition("\n")[0] if first.kind == META else first.text
+    text = re.sub(r"\n(?=[A-Z][a-z ]{1,20}: )", " · ", text)  # lines such as "Plan: 5 of 6" were kept apart
     if nested:
-        details = (f"`{item.text}`" if item.kind == CODE else item.text for item in nested)
-        text += (" " if introduces(first) else "; ") + "; ".join(details)
+        text += " " if introduces(first) else "; "
+        text += "; ".join(map(_detail, nested))
     return " ".join((text if "`" in text else without_comments(text)).split())

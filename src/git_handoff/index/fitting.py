@@ -87,8 +87,8 @@ def fit(lines: Sequence[Line], max_lines: int, max_chars: int) -> list[int]:
         new_chars = sum(len(lines[other].text) + len(_BETWEEN_BULLETS) for other in added)
         new_rows = sum(lines[other].text.count("\n") + 1 for other in added)
         can_share = place - 1 in chosen and _are_neighbours(lines[place - 1], line)
-        # Finished work is no reason to run other items together.
-        saved_rows = shared_rows + int(can_share) if line.priority < Priority.FINISHED else 0
+        # Only the current handoff's own substance is a reason to run items together.
+        saved_rows = shared_rows + int(can_share) if line.priority <= Priority.DETAIL else 0
         if chars + new_chars <= max_chars and rows + new_rows - saved_rows <= max_lines:
             chosen |= added
             chars, rows, shared_rows = chars + new_chars, rows + new_rows, shared_rows + int(can_share)

@@ -12,15 +12,15 @@ from git_handoff.errors import HandoffError
 from git_handoff.index.database import Index, open_index
 from git_handoff.index.entries import SEEN_TAG, Entry
 from git_handoff.notes.markup import plain
-from git_handoff.notes.model import KINDS, LASTING_PARTS, THREAD_PARTS
+from git_handoff.notes.model import LASTING_PARTS, THREAD_PARTS
 from git_handoff.notes.words import Gist, gist, is_alike
 from git_handoff.project import Project
 from git_handoff.text import printable, shorten
 
-_DIGEST_CHARS, _LINE_CHARS, _CLOSING_CHARS = 200, 160, 100
+_DIGEST_CHARS, _CLOSING_CHARS = 200, 100
 # Only groups that share one of an item's rarest words are compared with it, which keeps grouping linear.
 _RAREST_WORDS, _GROUPS_PER_WORD = 3, 10
-_REWORDED, _LEAST_WORDS = 0.6, 8  # a rewording has that share of the shorter text's words
+_REWORDED, _LEAST_WORDS = 0.6, 4  # a rewording has that share of the shorter text's words
 
 
 class Digest(NamedTuple):
@@ -33,12 +33,6 @@ def touched_items(project: Project, paths: Iterable[str]) -> list[Entry]:
     """The open items that work on these paths touches. Threads come first, as it may have ended them."""
     with open_index(project, recent=True) as index:
         return sorted(index.open_about(list(paths)), key=lambda entry: entry.part not in THREAD_PARTS)
-
-
-def item_line(entry: Entry) -> str:
-    """An open item in a list from which to choose what to close."""
-    date = f" ({entry.date[:10]})" if entry.date else ""
-    return f"[{entry.id}] {KINDS[entry.part]}: {shorten(entry.as_written, _LINE_CHARS)}{date}"
 
 
 def find_open(project: Project, identifier: str) -> Entry:
@@ -127,8 +121,3 @@ def alike_groups(entries: Sequence[Entry]) -> list[list[Entry]]:
                 by_word[word].append((words, group))
         group.append(entry)
     return groups
-
-
-def open_entries(index: Index, kinds: Sequence[str]) -> list[Entry]:
-    """Until compaction calls the index."""
-    return [entry for entry in index.open_entries() if entry.kind in kinds]

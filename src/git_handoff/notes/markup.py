@@ -8,6 +8,8 @@ _HIDE = {ord(mark): 0xD800 + ord(mark) for mark in _MARKUP}
 _SHOW = {hidden: shown for shown, hidden in _HIDE.items()}
 _LONGEST_LABEL = 80
 _CHECK_MARKS = ("✅", "✔", "✓", "☑")
+_DONE_OPENINGS = ("DONE", "[DONE]", "[done]", "RESOLVED", "[RESOLVED]", "[resolved]")
+_DONE_ENDINGS = (" DONE", " RESOLVED", "(DONE)", "(done)", "(resolved)", "(completed)", "(dropped)", "— done")
 
 # Patterns compile on first use, and each is tried only on text that holds its mark. None can backtrack far.
 _CODE_OR_ESCAPE = r"\\([!-/:-@\[-`{-~])|``+(.+?)``+|`([^`]+)`"
@@ -60,10 +62,13 @@ def undecorated(text: str) -> str:
     return text[start:]
 
 
-def is_marked_done(bullet: str) -> bool:
-    """The ways to tick an item without a checkbox: a check mark at either end, or striking it out."""
-    text = bullet.rstrip("\ufe0f ")
-    return text.startswith(_CHECK_MARKS) or text.endswith(_CHECK_MARKS) or (text[:2] == text[-2:] == "~~")
+def is_marked_done(text: str) -> bool:
+    """The ways to tick an item without a checkbox: a check mark or "DONE" at either end, or striking it out."""
+    text = text.strip("\ufe0f *|")
+    if text.startswith((*_CHECK_MARKS, *_DONE_OPENINGS)) or text.endswith((*_CHECK_MARKS, *_DONE_ENDINGS)):
+        return True
+    # Struck-out words may be followed by what became of them, but other words take their place.
+    return text.startswith("~~") and not text[2:].partition("~~")[2].lstrip(" *")[:1].isalpha()
 
 
 def _is_pictograph(character: str) -> bool:

@@ -158,7 +158,7 @@ class _Reader:
     """Gives each block of one handoff its part."""
 
     def __init__(self, blocks: list[Item], *, is_entry: bool = False) -> None:
-        self.blocks, self.is_entry = blocks, is_entry
+        self.blocks = blocks
         self.title = blocks[0] if is_entry else _title(blocks)
         self.fields: dict[str, str] = {}
         self.items: list[Item] = []
@@ -186,9 +186,7 @@ class _Reader:
         self.label = self.inline = None
         if block is self.title:
             self.headings = []
-            # An entry of a log may be all warning, as under "Important: before the next import".
-            if not self.is_entry or _names_an_entry(block.text) or part_of(block.text) != "should_know":
-                return
+            return
         while self.headings and self.headings[-1].level >= block.depth:
             self.headings.pop()
         self.headings.append(self._section(block.text, self._part(block.text), block.depth, block))
@@ -231,7 +229,7 @@ class _Reader:
                 text = rest
         under = (*self.headings, *filter(None, (self.label, self.inline)))
         heading, part = under[-1][:2] if under else ("", OTHER)
-        checked = True if kind == BULLET and is_marked_done(text) else block.checked
+        checked = True if kind in (BULLET, ROW) and is_marked_done(text) else block.checked
         self.items.append(
             Item(text, block.line, block.end, part, heading, kind, block.depth, checked, under=under)
         )

@@ -157,7 +157,7 @@ def _names_update(heading: str) -> bool:
 
 def _with_titled_tasks(items: list[Item]) -> list[Item]:
     """Where a task has a heading and prose of its own, that heading is the task and the rest is detail."""
-    titled = {_task_title(item) for item in items if item.kind == PARAGRAPH or _is_under_label(item)}
+    titled = {_task_title(item) for item in items if _is_detail(item)}
     titled.discard(None)
     if not titled:
         return items
@@ -170,10 +170,16 @@ def _with_titled_tasks(items: list[Item]) -> list[Item]:
                 task = Item(
                     title.heading, title.line, title.line, title.part, under[-1].heading, HEADING, under=under
                 )
-                found.append(task._replace(checked=is_marked_done(title.heading) or None))
+                found.append(task._replace(checked=_is_over(title.heading) or None))
             item, last = item._replace(part=OTHER, checked=item.checked or None), title
         found.append(item)
     return found
+
+
+def _is_over(title: str) -> bool:
+    return (
+        is_marked_done(title) or re.search(r"(?i)[\[(](done|dropped|completed|resolved)\b", title) is not None
+    )
 
 
 def _task_title(item: Item) -> Section | None:
@@ -189,8 +195,14 @@ def _task_title(item: Item) -> Section | None:
     return None
 
 
-def _is_under_label(item: Item) -> bool:
-    return bool(item.under) and item.under[-1].level == LABEL_LEVEL
+def _is_detail(item: Item) -> bool:
+    """Whether an item describes the task in the heading above it, rather than being one of a list of tasks."""
+    if len(item.under) < 2:
+        return False
+    above = item.under[-1]
+    is_numbered = re.match(r"\W*([A-Z]+-)?\d+[.:)] ", above.heading) is not None
+    has_field = exact_part(split_label(item.text)[0]) != OTHER
+    return item.kind == PARAGRAPH or above.level == LABEL_LEVEL or is_numbered or has_field
 
 
 def date_of(item: Item) -> str:
