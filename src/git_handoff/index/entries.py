@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from git_handoff.notes.facts import Fact, read_facts
+from git_handoff.notes.facts import read_facts
 from git_handoff.notes.headings import BOOKKEEPING
 from git_handoff.notes.mentions import paths_in
 from git_handoff.notes.model import (
@@ -15,7 +15,6 @@ from git_handoff.notes.model import (
     LASTING_PARTS,
     OTHER,
     PARAGRAPH,
-    PART_OF_KIND,
     THREAD_PARTS,
     Handoff,
     Item,
@@ -25,8 +24,6 @@ from git_handoff.notes.placeholders import is_chore, says_none, says_nothing
 from git_handoff.notes.summary import REPLACED, date_of, introduces, stamp_of, standing_items
 from git_handoff.notes.words import first_release_id, identity, ids_in, item_id, tokens
 from git_handoff.text import shorten
-
-__all__ = ["LASTING_PARTS"]  # until compaction takes it from notes.model
 
 HANDOFF, FACTS, TOPIC = "handoff", "facts", "topic"
 # MEMORY.md has four buckets, so tags say what else a compacted item was, and how many notes it stands for.
@@ -40,25 +37,6 @@ _PROHIBITION = (
     r"|不要|切勿|严禁|禁止|しないこと|하지 말|금지"
 )
 _LABEL_WORDS, _OPENING_CHARS = 6, 100
-
-
-class Note(NamedTuple):
-    """One handoff (a file, or an entry of a log), MEMORY.md, or one topic memory."""
-
-    key: str  # unique; the path, with more after it for a log entry or an earlier version
-    kind: str  # HANDOFF, FACTS or TOPIC
-    path: str
-    line: int
-    end: int
-    digest: str  # changes whenever its entries or their lines do
-    title: str
-    date: str  # as written in it, else its commit's; "YYYY-MM-DD" or "YYYY-MM-DD HH:MM"; may be empty
-    branch: str
-    summary: str
-    next_step: str
-    commit: str  # the commit that brought it in; empty while uncommitted, and for facts and topics
-    author: str
-    earlier: bool  # a version of handoff.md that only history has (the `file` layout)
 
 
 class Entry(NamedTuple):
@@ -148,7 +126,7 @@ def fact_entries(text: str) -> list[Entry]:
     ]
 
 
-def _old_id(fact: Fact) -> str:
+def _old_id(fact: Item) -> str:
     """A fact that someone typed has no id in the file, so release 0.1.0 made one from its first block."""
     leads = (fact.text, fact.text.partition("; ")[0])
     old_id = next((first_release_id(lead) for lead in leads if item_id(lead) == fact.id), "")
@@ -249,9 +227,9 @@ def spellings(path: str) -> list[str]:
     return ["/".join(steps[start:]) for start in range(len(steps))]
 
 
-def _part_of(fact: Fact) -> str:
-    part = PART_OF_KIND.get(fact.kind) or getattr(fact, "part", OTHER)
-    return next((tag for tag in fact.tags if tag in TAGGED_PARTS and part == "in_progress"), part)
+def _part_of(fact: Item) -> str:
+    tagged = (tag for tag in fact.tags if tag in TAGGED_PARTS and fact.part == "in_progress")
+    return next(tagged, fact.part)
 
 
 def _paths(text: str) -> tuple[str, ...]:

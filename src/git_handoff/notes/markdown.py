@@ -305,19 +305,3 @@ def _fence_mark(text: str) -> str:
         return ""
     rest = text.lstrip(text[0])
     return "" if text[0] == "`" and "`" in rest else text[: len(text) - len(rest)]
-
-
-class Block:
-    """Only notes/facts.py still uses this and `read_blocks`; both go when it has moved to `read_items`."""
-
-    def __init__(self, item: Item) -> None:
-        self.kind, self.lines, self.checked = item.kind, item.text.split("\n"), item.checked
-        self.line, self.end, self.depth = item.line, item.end, item.depth
-
-    @property
-    def text(self) -> str:
-        return "\n".join(self.lines)
-
-
-def read_blocks(lines: list[str]) -> list[Block]:
-    return [Block(item) for item in read_items(lines)]
