@@ -5,7 +5,7 @@ import pytest
 from git_handoff.notes.headings import part_of
 from git_handoff.notes.metadata import date_in
 from git_handoff.notes.model import CODE, META, PARTS
-from git_handoff.notes.reader import read_handoffs
+from git_handoff.notes.reader import newest_first, read_handoffs, split_log
 
 NOTE = """\
 # Handoff - shop
@@ -78,6 +78,13 @@ def test_the_headings_we_write_read_back(part, heading):
         ("Nächste Schritte", "next_steps"),
         ("下一步", "next_steps"),
         ("Architecture Overview", "other"),
+        ("Do not touch", "should_know"),
+        ("Known dirty files (not a blocker)", "should_know"),
+        ("Resolved blockers", "done"),
+        ("Resolved decisions", "decisions"),
+        ("Helpers that the checkout page already has (don't rewrite them)", "other"),
+        ("12. 已知问题", "should_know"),
+        ("Принятые решения", "decisions"),
     ],
 )
 def test_heading_synonyms(heading, part):
@@ -251,3 +258,27 @@ def test_handoffs_pasted_one_after_another_are_a_log():
 )
 def test_dated_sections_do_not_make_a_log(text):
     assert read(text).title == "Handoff"
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        ("## DONE (2027-01-03): the cart", "## DONE (2027-01-02): the tax"),
+        ("### 2027-01-01 - A", "### 2027-01-02 - B", "## 2027-01-03 - C", "## Session — D"),
+        ("2027-01-01\n----------", "2027-01-02\n----------"),
+    ],
+)
+def test_a_log_splits_the_same_way_whether_it_is_read_or_only_cut(headings):
+    fenced = "```\n## 2020-01-01\n```\n<!--\n## 2020-01-02\n-->\n"
+    text = "# Log\n\n" + "".join(f"{heading}\n\n- Work\n\n{fenced}\n" for heading in headings)
+    pieces = split_log(text)
+    assert [line for line, _ in pieces[1:]] == [handoff.line for handoff in read_handoffs(text)]
+    assert len(pieces) == len(headings) + 1 and "\n".join(piece for _, piece in pieces) == text
+
+
+@pytest.mark.parametrize(
+    ("days", "appended", "newest"), [("123", False, 2), ("321", True, 0), ("111", False, 0), ("111", True, 2)]
+)
+def test_the_newest_entry_of_a_log(days, appended, newest):
+    handoffs = read_handoffs("".join(f"## 2027-01-0{day}\n- Work\n" for day in days))
+    assert newest_first(handoffs, appended=appended)[0] is handoffs[newest]

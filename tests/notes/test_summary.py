@@ -4,7 +4,7 @@ import pytest
 
 from git_handoff.notes.markup import plain
 from git_handoff.notes.mentions import paths_in
-from git_handoff.notes.placeholders import is_placeholder, says_nothing
+from git_handoff.notes.placeholders import is_chore, is_placeholder, says_none, says_nothing
 from git_handoff.notes.reader import read_handoffs
 from git_handoff.notes.summary import next_line, summary_line
 
@@ -58,6 +58,20 @@ def test_what_a_change_added_comes_before_an_old_summary():
         ("## Start here\n- **HEAD:** `abc1234`\n- **Top next actions:**\n  1. Ship it\n  2. Rest", "Ship it"),
         ("## Tasks\n- [x] Build it\n- [ ] Ship it", "Ship it"),
         ("## Next Steps\n- None", ""),
+        (
+            "## Start here\n**Round 4 shipped:**\n- The cart\n\n**Left off / next steps**\n- Ship it",
+            "Ship it",
+        ),
+        ("## What was done\n- The cart\n\n**Left off & next steps**\n- Ship it", "Ship it"),
+        ("## Next steps (done)\n- Build it\n## What is left\n- Ship it", "Ship it"),
+        ("## Next\n- DONE: build it\n- ~~Test it~~ (in CI)\n- Ship it", "Ship it"),
+        ("## Next\n### 1. Build it (done)\n- Fast\n### 2. Ship it\n- To everyone", "2. Ship it"),
+        ("## Next\n1. Build it\n## Update: built\nAll is well. What remains:\n1. Ship it", "Ship it"),
+        ("## Next\n1. Ship it\n## Update\nThe build is slow.", "Ship it"),
+        ("## Status\nBuilt\n## Previous session\n### Next steps\n- Build it", ""),
+        ("## Status\nA\n## Round of 2027-01-02\nB\n## Round of 2027-01-01\n**Next:** Build it", ""),
+        ("## 3. 다음 작업\n- Ship it", "Ship it"),
+        ("## Próximos passos imediatos\n- Ship it", "Ship it"),
     ],
 )
 def test_next_step(text, step):
@@ -148,3 +162,36 @@ def test_paths():
 def test_a_list_of_features_with_check_marks_is_no_summary():
     text = "# Notes\n\nAdopted the pinned checker\n\n## Stack\n\n- Strict types and modules ✅\n"
     assert summary_line(read_handoffs(text)[0]) == "Adopted the pinned checker"
+
+
+@pytest.mark.parametrize(
+    ("text", "chore"),
+    [
+        ("Push to remote.", True),
+        ("Wait for re-review", True),
+        ("Merge PR #12 once CI is green", True),
+        ("**Push/deploy** — nobody has asked for it yet", True),
+        ("Push notifications for phones", False),
+        ("Merge the two parsers", False),
+        ("Merge, then add jitter", False),
+        ("Review: the parser fails on tabs", False),
+    ],
+)
+def test_chores(text, chore):
+    assert is_chore(text) == chore
+
+
+@pytest.mark.parametrize(
+    ("text", "none"),
+    [
+        ("_No blocked tasks._", True),
+        ("None - all went to plan", True),
+        ("No new decisions.", True),
+        ("None, but the sandbox is slow", False),
+        ("None of the workers restart", False),
+        ("No tests for the parser", False),
+        ("Note the limit", False),
+    ],
+)
+def test_ways_to_say_that_a_section_is_empty(text, none):
+    assert says_none(text) == none

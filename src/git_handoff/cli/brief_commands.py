@@ -1,5 +1,7 @@
 """`handoff resume`."""
 
+import os
+
 import click
 
 from git_handoff import report
@@ -36,6 +38,9 @@ def resume_command(path: str, about: str, branch: str, max_chars: int, whole: bo
     from git_handoff.index.brief import brief
 
     with open_for_reading() as project:
+        # Notes print paths from the root, so people type those from any folder.
+        if not os.path.lexists(path) and project.has_working_path(path):
+            path = os.path.join(project.repo.root, path)
         name = from_root(project.repo.root, path)
         if not name:
             raise HandoffError("that path is outside the repository", "name a file or folder inside it")

@@ -63,7 +63,7 @@ def undecorated(text: str) -> str:
 
 
 def is_marked_done(text: str) -> bool:
-    """The ways to tick an item without a checkbox: a check mark or "DONE" at either end, or striking it out."""
+    """The ways to tick an item without a checkbox: a check mark or "DONE" at an end, or striking it out."""
     text = text.strip("\ufe0f *|")
     if text.startswith((*_CHECK_MARKS, *_DONE_OPENINGS)) or text.endswith((*_CHECK_MARKS, *_DONE_ENDINGS)):
         return True

@@ -196,7 +196,7 @@ def _task_title(item: Item) -> Section | None:
 
 
 def _is_detail(item: Item) -> bool:
-    """Whether an item describes the task in the heading above it, rather than being one of a list of tasks."""
+    """Whether an item describes the task in the heading above it, and is not one of a list of tasks."""
     if len(item.under) < 2:
         return False
     above = item.under[-1]

@@ -1,0 +1,202 @@
+"""What the brief says of handoffs as people write them, and what it leaves out first."""
+
+import re
+
+import pytest
+
+from git_handoff.index.entries import HANDOFF, handoff_entries, open_entries
+from git_handoff.notes.reader import read_handoffs
+from git_handoff.notes.words import first_release_id, item_id
+from support import Scratch, made_up_key
+
+
+def texts(brief, key):
+    return [point["text"] for point in brief[key]]
+
+
+def commit_file(repo, path, text, day=1):
+    repo.stage(path, text)
+    repo.commit(env={"GIT_AUTHOR_DATE": f"2026-03-{day:02}T12:00:00Z"})
+
+
+def commit_note(repo, name, text):
+    commit_file(repo, f".handoff/notes/2026-03/{name}.md", text)
+
+
+def still_open(*handoffs):
+    """The open items after these handoffs, the oldest first."""
+    entries = [
+        entry._replace(note=str(rank), kind=HANDOFF, rank=str(rank))
+        for rank, text in enumerate(handoffs)
+        for entry in handoff_entries(read_handoffs(text)[0])
+    ]
+    return [entry.text for entry in open_entries(entries)]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("- The C++ client leaks", "- The C# client leaks"),
+        ("- Pin numpy<2", "- Pin numpy>2"),
+        ("- The cache\n  - is too small", "- The cache\n  - is too slow"),
+        ("We agreed to use:\n- Redis", "We agreed to drop:\n- Redis"),
+    ],
+)
+def test_items_that_differ_are_all_kept(pair):
+    assert len(still_open(*(f"## Decisions\n{text}" for text in pair))) == 2
+
+
+def test_an_id_from_the_first_release_closes_the_item_that_it_quotes():
+    closed, other = "The C++ client leaks", "The C# client leaks"
+    assert item_id(closed) != item_id(other) and first_release_id(closed) == first_release_id(other)
+    closing = f"## Closed Threads\n- {first_release_id(closed)}: {closed}"
+    assert still_open(f"## Dead Ends\n- {closed}\n- {other}", closing) == [other]
+
+
+def test_a_warning_lasts_under_any_heading_and_a_chore_under_none():
+    text = "## Done\n- Tuned it. Do not cache the stock.\n- It never ran twice\n"
+    text += "## Deferred\n- Push to remote\n## Blocked\n_No blocked tasks._"
+    assert still_open(text) == ["Tuned it. Do not cache the stock."]
+
+
+def test_the_reminders_and_the_brief_agree_on_what_is_open(gated):
+    said = {name: f"{name} failed in src/app.py" for name in ("Kept", "Closed", "Reopened")}
+    commit_note(gated, "a", "## Dead Ends\n" + "".join(f"- {text}\n" for text in said.values()))
+    commit_note(
+        gated, "b", f"## Closed Threads\n- {item_id(said['Closed'])}\n- {item_id(said['Reopened'])}\n"
+    )
+    commit_note(gated, "c", f"## Dead Ends\n- {said['Reopened']}\n")
+    gated.work(lines=2)
+    reminded = re.findall(r"\w+ failed in src/app.py", gated.commit().text)
+    assert reminded == texts(gated.json("resume"), "dead_ends") == [said["Reopened"], said["Kept"]]
+
+
+def test_a_handoff_that_fits_is_shown_in_its_own_words_and_order(repo):
+    warning = "Tried the cart with mock data. " * 12 + "Never run it on live data."
+    lines = [
+        "### Do not touch",
+        "- The ledger schema",
+        "### Odds and ends",
+        "Avoid these hosts:",
+        "- staging-2",
+    ]
+    lines += ["```", "make  reset", "```", "### Done", f"- {warning}"]
+    commit_file(repo, "HANDOFF.md", "# Handoff\n" + "\n".join(lines) + "\n")
+    shown = re.sub(r"\[\w{7}\] ", "", repo.handoff("resume").stdout)
+    assert "\n".join(lines) in shown and "no next step" in shown and "Left out" not in shown
+
+    commit_file(repo, "HANDOFF.md", "## Summary\nThe tax table is in\n", day=2)
+    assert "Do not touch: The ledger schema (2026-03-01; from an earlier" in repo.handoff("resume").stdout
+
+
+def test_finished_work_goes_first_and_no_item_is_cut(repo):
+    done = [f"Finished piece {number} of the long rewrite of the ledger" for number in range(300)]
+    text = "## Done\n" + "".join(f"- {line}\n" for line in done)
+    repo.write("HANDOFF.md", text + "## Setting up\nRun the seed script\n## Blocked\n- Refunds stall\n")
+    for limit in (8000, 600):
+        shown = repo.handoff("resume", "--max-chars", limit).stdout
+        assert len(shown) <= limit and shown.count("\n") <= 80
+        listed = re.findall(r"Finished piece[^•\n]*\w", shown)
+        assert listed == done[: len(listed)] and f"{300 - len(listed)} finished items" in shown
+        assert "Run the seed script" in shown and "Refunds stall" in shown
+
+
+def test_short_bullets_share_lines_before_any_is_left_out(repo):
+    repo.write("HANDOFF.md", "## Gotchas\n" + "".join(f"- Trap {number}.\n" for number in range(150)))
+    shown = repo.handoff("resume").stdout
+    assert shown.count("\n") <= 80 and re.findall(r"Trap (\d+)", shown) == list(map(str, range(150)))
+
+
+def test_an_update_replaces_the_steps_and_blockers_above_it(repo):
+    text = "## Blocked\n- Legal must agree\n## Next Steps\n1. Ask legal\n## Update\n"
+    repo.write("HANDOFF.md", text + "No longer blocked. What remains:\n1. Publish the terms\n")
+    brief = repo.json("resume")
+    assert texts(brief, "next_steps") == ["Publish the terms"] and not brief["threads"]
+    assert "Ask legal (see the update below)" in repo.handoff("resume").stdout
+
+
+def test_next_comes_from_the_newest_note_or_line_alone(repo):
+    commit_note(repo, "a", "## Summary\nThe cart adds up\n## Next Steps\n- Add the tax\n")
+    for message, steps in (
+        (f"Add the tax\n\nNext: round it, with {made_up_key()}", ["round it, with "]),
+        ("Tidy up", ["round it, with "]),
+        ("Round the tax\n\nNext: none", []),
+    ):
+        repo.work(lines=3)
+        repo.commit(message)
+        brief = repo.json("resume")
+        assert [text[:15] for text in texts(brief, "next_steps")] == steps and made_up_key() not in str(brief)
+    assert texts(brief, "commits") == ["Round the tax", "Tidy up", "Add the tax"]
+    commit_note(repo, "b", "## Summary\nThe tax is rounded\n")
+    assert "leaves no next step" in repo.handoff("resume").stdout
+
+
+@pytest.mark.parametrize("by_line", [False, True])
+def test_a_merged_branch_leaves_its_steps_but_not_its_wait_for_review(repo, by_line):
+    commit_note(repo, "a", "## Summary\nStarted the shop\n")
+    repo.git("switch", "-qc", "tax")
+    steps = "- Wait for re-review\n- Add the reduced rate\n"
+    if by_line:
+        repo.work()
+        repo.commit(f"Add the tax\n\nNext:\n{steps}")
+        repo.work()
+        repo.commit("Tidy up")
+    else:
+        commit_note(repo, "b", f"**Branch:** tax\n## Summary\nThe tax is in\n## Next Steps\n{steps}")
+    assert len(repo.json("resume")["next_steps"]) == 2
+    repo.git("switch", "-q", "main")
+    assert "Other branches with handoffs: tax." in repo.handoff("resume").stdout
+    assert len(repo.json("resume", "--branch", "tax")["next_steps"]) == 2
+    repo.git("merge", "-q", "--no-ff", "--no-edit", "tax")
+    (step,) = repo.json("resume")["next_steps"]
+    assert step["text"] == "Add the reduced rate" and "left by" in step["remarks"][0]
+
+
+def test_in_a_package_the_brief_is_that_packages(repo):
+    for package in ("web", "api"):
+        repo.work(f"apps/{package}/main.py")
+        commit_note(repo, package, f"## Summary\nWorked on {package}\n## Next Steps\n- Finish {package}\n")
+    assert texts(Scratch(repo.path / "apps/web").json("resume"), "next_steps") == ["Finish web"]
+    assert texts(Scratch(repo.path / "apps/api").json("resume", "apps/web"), "next_steps") == ["Finish web"]
+    assert "No handoff is about docs" in repo.handoff("resume", "docs").stdout
+    assert "outside the repository" in repo.handoff("resume", "..", code=2).text
+    assert "no branch or commit" in repo.handoff("resume", "--branch", "absent", code=2).text
+
+
+def test_what_is_relevant_comes_first_and_the_oldest_goes_first(repo):
+    commit_note(repo, "a", "## Dead Ends\n- Floats in `cart.py` drifted\n- Polling hit the rate limit\n")
+    for number in range(60):
+        repo.stage(f".handoff/notes/2026-03/b{number:02}.md", f"## Dead Ends\n- Attempt{number} broke\n")
+    repo.commit()
+    assert texts(repo.json("resume"), "dead_ends")[:3] == [
+        "Attempt59 broke",
+        "Attempt58 broke",
+        "Attempt57 broke",
+    ]
+    assert "Polling" not in repo.handoff("resume").stdout
+    assert texts(repo.json("resume", "--for", "poll the API"), "dead_ends")[1].startswith("Polling")
+    repo.work("cart.py")
+    assert texts(repo.json("resume", "--max-chars", "700"), "dead_ends")[1].startswith("Floats")
+
+
+def test_history_says_which_of_several_files_is_current(repo):
+    commit_file(repo, "HANDOFF.md", "## Status\nAbandoned\n## Next\n- Old plan\n")
+    commit_file(repo, "memory-bank/activeContext.md", "## Current focus\nThe tax table\n", day=10)
+    commit_file(repo, "memory-bank/progress.md", "## What's left to build\n- Reduced rates\n", day=11)
+    brief = repo.json("resume")
+    assert brief["latest"]["path"] == "memory-bank/activeContext.md"
+    assert texts(brief, "next_steps") == ["Reduced rates"]
+
+
+def test_a_missing_blob_costs_only_a_detail(repo, tmp_path):
+    repo.work("old.py")
+    commit_file(repo, "HANDOFF.md", "## Dead Ends\n- Floats in `old.py` drifted\n")
+    repo.git("rm", "-q", "old.py")
+    commit_file(repo, "HANDOFF.md", "## Summary\nWhole cents work well\n", day=2)
+    repo.work("new.py")
+    repo.commit()
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "-q", "--filter=blob:none", repo.path.as_uri(), tmp_path / "partial")
+    partial = Scratch(tmp_path / "partial")
+    partial.git("remote", "set-url", "origin", tmp_path / "offline")
+    assert "Whole cents work well" in partial.handoff("resume").stdout
