@@ -129,7 +129,12 @@ def _commits(index: Index, revisions: list[str], path: str = "") -> list[Commit]
 def _came_by_merge(line: Commit, commits: list[Commit], own: set[str] | None) -> bool:
     if own is not None and line.id not in own:
         return True
-    return is_squash(line.message) or any(line.id in commit.parents[1:] for commit in commits)
+    mainline = commits[0].id
+    for commit in commits:
+        if commit.id == mainline and commit.id != line.id and commit.parents:
+            mainline = commit.parents[0]
+    has_merges = any(commit.is_merge for commit in commits)
+    return is_squash(line.message) or (has_merges and mainline != line.id)
 
 
 def age(seconds: int) -> str:

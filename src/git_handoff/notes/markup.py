@@ -102,6 +102,8 @@ def split_label(text: str) -> tuple[str, str, bool]:
             return name, f"{mark}{value}{mark}{rest}", True
     name, colon, _ = start[:_LONGEST_LABEL].replace("：", ":").partition(":")
     rest = start[len(name) + 1 :]
+    if name.endswith("\\"):
+        return "", text, False  # `write` escapes a colon so that it makes no label
     if colon and name and "\n" not in name and (rest[:1] in ("", " ", "\n") or start[len(name)] == "："):
         return name.strip(), rest.strip(), False
     return "", text, False

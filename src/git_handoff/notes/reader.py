@@ -241,8 +241,8 @@ class _Reader:
         """Open the section that a block's label names, and return the text left; None if it was all label."""
         text = block.text
         label, rest, bold = split_label(text)
-        if not label:
-            return text
+        if not label or (". " in label[4:] and not bold):
+            return text  # whole sentences are no label
         named = exact_part(label)
         is_short = len(label.partition(" (")[0].split()) <= _LABEL_WORDS
         if not rest:
