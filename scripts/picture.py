@@ -6,8 +6,8 @@ scripts/demo | python3 scripts/picture.py > docs/refusal.svg
 import html
 import sys
 
-FIRST_STEP, STEP_AFTER = "# Work without a handoff", "# Work that slips past"
-COLOURS = {"#": "#8b949e", "$": "#7ee787", "    --": "#7ee787", "handoff:": "#ff7b72", "help:": "#79c0ff"}
+FIRST_STEP, STEP_AFTER = "# Work that tells", "# The note's summary"
+COLOURS = {"# ": "#8b949e", "$": "#7ee787", "## ": "#d2a8ff", "handoff:": "#ff7b72", "help:": "#79c0ff"}
 LINE_HEIGHT, LETTER_WIDTH, MARGIN = 19, 7.9, 18
 
 
