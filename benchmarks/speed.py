@@ -9,6 +9,7 @@ from pathlib import Path
 
 import command_cases
 import hook_cases
+import range_cases
 import team_cases
 from repos import seal
 
@@ -18,6 +19,7 @@ GROUPS = {
     "frameworks": hook_cases.frameworks,
     "large": hook_cases.large,
     "ranges": hook_cases.ranges,
+    "growth": range_cases.growth,
     "commands": command_cases.commands,
     "team": team_cases.team,
 }

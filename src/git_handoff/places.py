@@ -81,8 +81,13 @@ class Places:
 
     def extra_pathspecs(self) -> list[str]:
         """Those of the `paths` setting alone."""
-        escaped = [pattern.replace("[", "\\[") for pattern in self._extra]
-        return [f":(glob){pattern}{below}" for pattern in escaped for below in ("", "/**")]
+        pathspecs = []
+        for pattern in self._extra:
+            if globs.literal_start(pattern) == pattern:
+                pathspecs.append(f":(literal){pattern}")  # a wildcard makes git read every tree
+            else:
+                pathspecs += [_glob(pattern), _glob(f"{pattern}/**")]
+        return pathspecs
 
     def checked_pathspecs(self) -> list[str]:
         """The same for handoff and memory files together."""
@@ -92,7 +97,7 @@ class Places:
 
     def scanned_pathspecs(self) -> list[str]:
         """The same for every scanned file: filter with `is_scanned`."""
-        backups = [f"{pathspec}*" for pathspec in self.extra_pathspecs()[::2]]
+        backups = [_glob(f"{pattern}*") for pattern in self._extra]
         return [*self.checked_pathspecs(), ":(icase)*hand*o[fv]*", f":(icase)*{MEMORY_FILE}*", *backups]
 
 
@@ -114,6 +119,10 @@ def may_hold_state(path: str) -> bool:
     stem = name.rpartition(".")[0]
     is_template = stem.strip("_").endswith("template") and not any(map(str.isdigit, stem))
     return name.endswith(PROSE) and stem not in _GUIDES and not is_template
+
+
+def _glob(pattern: str) -> str:
+    return ":(glob)" + pattern.replace("[", "\\[")
 
 
 def _without_backup_ending(path: str) -> str:

@@ -80,7 +80,7 @@ def identity(text: str) -> str:
     for number, piece in enumerate(text.split("`")):
         is_code = number % 2 == 1
         for word in piece.split():
-            if not is_code:
+            if not (is_code or word.isalnum()):
                 word = _without_emphasis(word)
             # `-d` and `-D` are different options.
             kept.append(word if word.startswith("-") else word.casefold())
