@@ -51,6 +51,23 @@ def test_text_stays_text_in_a_browser(linked, tmp_path):
     assert "<img" not in shown and "<title>broken" not in shown
 
 
+@pytest.mark.skipif(not shutil.which("prettier"), reason="needs prettier")
+def test_the_saved_graph_passes_prettier(repo):
+    repo.stage(".handoff.toml", 'layout = "log"\n')
+    repo.note("Added the ledger", "--decision", "Keep src/ledger.py pure, for testing", "--commit")
+    repo.note("Added the tax table")
+    repo.run("prettier", "--check", "docs/knowledge-graph")
+
+
+def test_git_takes_no_saved_graph_file_for_a_rename_of_another(repo):
+    repo.stage(".handoff.toml", 'layout = "log"\n')
+    repo.note("Added the ledger", "--commit")
+    [first] = repo.path.glob("docs/knowledge-graph/handoffs/*")
+    repo.note("Fixed the mailer")
+    repo.git("rm", "-q", first)
+    assert not repo.git("diff", "--cached", "--find-renames", "--diff-filter=R", "--name-only")
+
+
 def test_the_page_needs_no_other_file(linked):
     page = linked.handoff("graph", "--format", "html").stdout
     assert "<img" not in page and not re.search(r"<(?:script|link)[^>]*(?:src|href)=", page)

@@ -51,6 +51,51 @@ def test_an_item_that_names_no_file_belongs_to_its_handoffs_work(gated):
     assert "(closed) Use a cookie" in gated.handoff("why", "src/cart.py").stdout
 
 
+def test_every_item_that_names_a_file_is_shown_with_exact_names_first(repo):
+    repo.work("game/player.gd")
+    repo.commit()
+    repo.note(
+        "The player can jump now", "--decision", "Use fixed steps, because replays must match", "--commit"
+    )
+    gotchas = (
+        "## Gotchas\n- player.gd rounds down\n- game/player.gd is loaded twice\n- other/player.gd is old\n"
+    )
+    repo.write(
+        "HANDOFF.md", f"{gotchas}## Open threads\n- player.gd has no tests\n## Done\n- Split player.gd\n"
+    )
+    lines = repo.handoff("why", "game/player.gd").stdout.splitlines()
+    assert [line.partition("] ")[2] for line in lines if line.startswith("- ")] == [
+        "game/player.gd is loaded twice",
+        "player.gd rounds down",
+        "player.gd has no tests",
+        "Split player.gd",
+        "decision: Use fixed steps, because replays must match",
+    ]
+
+
+def test_in_a_file_edited_in_place_each_item_belongs_to_the_work_of_its_own_commit(repo):
+    text = "## Decisions\n"
+    for path, decision in (
+        ("cart.py", "Keep cents, as floats drift"),
+        ("mail.py", "Send at night, as it is cheap"),
+    ):
+        text += f"- {decision}\n"
+        repo.work(path)
+        repo.stage("HANDOFF.md", text)
+        repo.commit()
+    assert found(repo, "cart.py") == ["Keep cents, as floats drift"]
+
+
+def test_reminders_agree_with_the_brief_on_what_is_open(recorded):
+    """A clock that is behind must not reopen an item."""
+    closing = f"Date: 2001-01-01\n\n## Closed Threads\n\n- {recorded.json('resume')['dead_ends'][0]['id']}\n"
+    recorded.stage(".handoff/notes/2001-01/closing.md", closing)
+    recorded.commit_unchecked()
+    recorded.work("src/net/client.py", 1)
+    said = recorded.commit().text
+    assert not recorded.json("resume")["dead_ends"] and DEAD_END not in said and "If client.py grows" in said
+
+
 def test_the_hook_reminds_without_blocking_until_the_item_is_closed(recorded):
     recorded.work("src/other/util.py", 1)
     assert recorded.commit().text == ""

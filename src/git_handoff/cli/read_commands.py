@@ -15,11 +15,10 @@ from git_handoff.index.database import Index, open_index
 from git_handoff.index.graph import build_graph
 from git_handoff.index.graph_views import html_page, mermaid, overview_lines
 from git_handoff.index.log import LINE, handoff_log
-from git_handoff.notes.model import LASTING_PARTS
+from git_handoff.notes.model import KINDS, LASTING_PARTS
 from git_handoff.project import open_project
 from git_handoff.report import mask_json, print_json, say
 from git_handoff.text import counted, printable, shorten
-from git_handoff.write.saved_graph import FOLDER, update_graph
 
 _SHOWN, _NAMES_SHOWN = 15, 5
 _BEARINGS = {
@@ -60,11 +59,15 @@ def why_command(path: str, whole: bool, as_json: bool) -> None:
         lines.append(
             f"Also known as: {', '.join(others[:_NAMES_SHOWN])}" + (f" and {more:,} more" if more else "")
         )
+    indirect = []
     for key, title in why.SECTIONS.items():
-        if rows[key]:
-            lines.append(f"## {title}")
+        direct = []
         for row, reason in zip(rows[key], sections[key], strict=True):
-            lines += _why_lines(row, reason)
+            (indirect if reason.bearing in _BEARINGS else direct).extend(_why_lines(row, reason))
+        if direct:
+            lines += [f"## {title}", *direct]
+    if indirect:
+        lines += ["## Without naming it", *indirect]
     if left_out:
         lines.append(f"Left out: {counted(left_out, 'more item')}. Pass --all to see them.")
     if not any(rows.values()):
@@ -91,6 +94,8 @@ def _why_row(index: Index, reason: why.Reason) -> dict[str, Any]:
 
 def _why_lines(row: dict[str, Any], reason: why.Reason) -> list[str]:
     state = "(closed) " if row["closed"] else ""
+    if reason.bearing in _BEARINGS:
+        state += f"{KINDS[reason.entry.part]}: "
     details = [row["date"][:10], f"{row['path']}:{row['line']}"]
     if row["commit"]:
         details[-1] = f"{row['commit'][:10]}:{details[-1]}"
@@ -223,6 +228,11 @@ def graph_command(form: str, last: int | None, update: bool) -> None:
 
 
 def _update() -> None:
+    from git_handoff.write.saved_graph import (
+        FOLDER,
+        update_graph,
+    )  # loads the rules, which readers do without
+
     with open_project() as project:
         if project.places.layout != "log":
             raise HandoffError("only the log layout keeps graph files", "handoff graph --format json")

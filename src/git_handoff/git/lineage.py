@@ -8,6 +8,9 @@ from git_handoff.git.porcelain import porcelain
 from git_handoff.git.process import GitError
 from git_handoff.git.repo import Repo
 
+# Past so many added and deleted files, git finds only the renames that keep the content or the base name.
+_MOST_COMPARED = 100
+
 
 class Link(NamedTuple):
     time: int
@@ -28,7 +31,7 @@ def lineage(repo: Repo, revision: str, most: int = -1) -> dict[str, Link]:
 
 def moves_in(repo: Repo, ids: Collection[str]) -> list[Commit]:
     """These commits with their renames and deletions."""
-    options = ("--no-walk=unsorted", "--no-merges", "--diff-filter=RD")
+    options = ("--no-walk=unsorted", "--no-merges", "--diff-filter=RD", f"-l{_MOST_COMPARED}")
     try:
         return list(commits(repo, ids, options=options))
     except GitError:

@@ -4,42 +4,29 @@
         for note in index.notes(HANDOFF):
             for entry in index.entries(note.key): ...
 
-Opening it brings it up to date, which costs one `stat` for each file when nothing has changed. It can be
-deleted at any time; a corrupt one is rebuilt, and a locked or read-only one is replaced by one in memory.
 All its text is masked, so never write that text back over the file it came from.
-
-The whole scope has read everything. The recent scope, for the brief and the hooks, has read the facts and the
-newest handoffs. It reads an older handoff only when that holds a word that a query is about, so its answers
-are the same whatever else the cache happens to hold.
 """
 
 import marshal
 import os
-import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import wraps
-from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
-from zlib import adler32, crc32
+from contextlib import closing, contextmanager
+from typing import NamedTuple, TypeVar
 
-from git_handoff import __version__, places
+from git_handoff import places
 from git_handoff.git import changes
 from git_handoff.index import sources
+from git_handoff.index.cache import Cache, query
 from git_handoff.index.entries import FACTS, TOPIC, Entry, Problem, open_entries, spellings
 from git_handoff.index.store import (
-    FILE_NAME,
-    RECENT,
     WHOLE,
     Note,
-    Store,
     Version,
-    discard,
-    is_locked,
     placeholders,
 )
 from git_handoff.notes.model import KINDS, LASTING_PARTS, THREAD_PARTS
 from git_handoff.notes.words import gist, tokens
-from git_handoff.project import Project, working_bytes
+from git_handoff.project import Project
 
 # How an item bears on a path, best first.
 EXACT, SHORT_NAME, LISTED = range(3)
@@ -47,15 +34,13 @@ EXACT, SHORT_NAME, LISTED = range(3)
 _NOTES = """SELECT key, kind, path, line, last, title, date, branch, summary, next_step, earlier, reverted,
     commit_id, author, time, rank FROM notes JOIN ranks ON scope = ? AND note = key"""
 # A handoff that the scope leaves out has no row in `ranks`. It comes before all others, by its own date.
-_ENTRIES = """SELECT number, data, coalesce(rank, '0 ' || written || path), coalesce(date, written)
+_OLDER = "0 "
+_ENTRIES = f"""SELECT number, data, coalesce(rank, '{_OLDER}' || written || path), coalesce(date, written)
     FROM entries CROSS JOIN notes ON key = entries.note LEFT JOIN ranks ON scope = ?1 AND ranks.note = key
     WHERE (rank NOT NULL OR (? AND kind = 'handoff' AND NOT earlier))"""
 _AT_OR_UNDER = "({0} = ?1 OR ({0} > ?1 || '/' AND {0} < ?1 || '0'))"  # "0" sorts right after "/"
-_OLDER_FOR_A_HOOK = 50
 _MOST_WORDS = 64
-_DAMAGE = (sqlite3.Error, OSError, ValueError, EOFError)  # marshal raises the last two
 
-Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Numbered = dict[int, Entry]
 
@@ -78,43 +63,11 @@ class Filter(NamedTuple):
 @contextmanager
 def open_index(project: Project, *, recent: bool = False, commit: str = "") -> Iterator["Index"]:
     """The index of the working copy, or of a commit. Nothing is fetched while it is open."""
-    with project.repo.offline():
-        index = Index(project, recent=recent, commit=commit)
-        try:
-            yield index
-        finally:
-            index.close()
+    with project.repo.offline(), closing(Index(project, recent=recent, commit=commit)) as index:
+        yield index
 
 
-def query(
-    method: Callable[Concatenate["Index", Arguments], Result],
-) -> Callable[Concatenate["Index", Arguments], Result]:
-    """Damage can show at any read, so each query may start afresh. Also for functions that fill the index."""
-
-    @wraps(method)
-    def recovering(index: "Index", /, *arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
-        return index.attempt(lambda: method(index, *arguments, **options))
-
-    return recovering
-
-
-class Index:
-    store: Store
-    unread = 0  # how many older handoff files the scope leaves out
-
-    def __init__(self, project: Project, *, recent: bool, commit: str = "", is_hook: bool = False) -> None:
-        """For a hook, a new commit alone is no reason to ask git, and few older handoffs are read at once."""
-        self.project, self.scope, self.is_hook = project, RECENT if recent else WHOLE, is_hook
-        self.commit, self.tip = commit, commit or project.repo.head
-        file = os.path.join(project.repo.cache_dir, FILE_NAME)
-        if commit:
-            self.stamps, self._files = sources.committed_stamps(project, commit), [":memory:"]
-        else:
-            self.stamps = sources.working_stamps(project, with_topics=not recent)
-            self._files = [file, file, ":memory:"]
-        self._is_open = self._is_attempting = False
-        self.attempt(lambda: None)
-
+class Index(Cache):
     # Notes
 
     @query
@@ -162,7 +115,7 @@ class Index:
         """The entries of one topic memory, in either scope."""
         for path in self._topic_paths():
             if sources.topic_name(path) == name:
-                self._load({path: self.stamps.get(path) or sources.stamp_of(self.project.repo.root, path)})
+                self.load({path: self.stamps.get(path) or sources.stamp_of(self.project.repo.root, path)})
                 selection = (
                     "SELECT data FROM entries JOIN notes ON key = note WHERE source = ? ORDER BY number"
                 )
@@ -233,7 +186,7 @@ class Index:
         """The open items whose text holds one of these case-folded words, newest first."""
         if not words:
             return []
-        self._read_older(words)
+        self.read_older(words)
         holds = " OR ".join(["instr(folded, ?)"] * len(words))
         condition = f"part IN {placeholders([*parts, 'done'])} AND ({holds})"
         return self._open(self._entries(condition, *parts, "done", *words, older=True), parts)
@@ -264,15 +217,9 @@ class Index:
         return list(self._entries(condition, among=folders).values())
 
     @query
-    def entries_on_lines(self, file: int, marks: Collection[int]) -> list[Entry]:
-        """The entries of a file kept by hand that start on the lines with these marks."""
-        condition = "entries.note IN (SELECT key FROM notes WHERE source = ?) AND mark IN (...)"
-        return list(self._entries(condition, file, among=marks).values())
-
-    def notes_touching(self, path: str) -> list[Note]:
-        from git_handoff.index.why import notes_touching
-
-        return notes_touching(self, path)
+    def entries_on_lines(self, marks: Collection[int]) -> list[Entry]:
+        """The entries of files edited in place that start on the lines with these marks."""
+        return list(self._entries("mark IN (...)", among=marks).values())
 
     # History
 
@@ -308,8 +255,6 @@ class Index:
         known = self.store.get(name)
         if not known or known[0] != inputs:
             known = (inputs, compute())
-            if name == "digests":  # until the brief has moved
-                return known[1]
             self.store.put(name, known)
         value: Result = known[1]
         return value
@@ -341,85 +286,6 @@ class Index:
         tables, values = _filtered("passages JOIN vectors USING (prose)", wanted)
         return self.store.rows(f"SELECT entry, vector {tables} ORDER BY rank DESC, entry", *values)
 
-    # Until the brief and compaction have moved
-
-    def entries_where(self, condition, *values):  # type: ignore[no-untyped-def]
-        if condition.startswith("open AND"):
-            found = [entry for entry in self.open_entries(values[:-1]) if entry.kind in values]
-            return found if values[-1] < 0 else found[: values[-1]]
-        if condition.startswith("part = "):
-            return []
-        values = {*values, *(entry.id for entry in self.find(values[0]))}
-        return [entry for entry in self.open_entries() if entry.id in values]
-
-    def rows(self, text, *values):  # type: ignore[no-untyped-def]
-        if "count(*)" in text:
-            return [(len(self.open_entries(values)),)]
-        if "ending" in text:
-            entries = self.entries()
-            ends = self.closings() + [(e.id, e.note) for e in entries if e.ticked or e.part == "done"]
-            closed = self.closed_among(entries)
-            return [(n, e.note, e.kind, e.id) for i, n in ends for e in closed if e.id == i and e.note != n]
-        return [(ascii(self.open_entries(["dead_ends"])),)]
-
-    # Opening
-
-    def attempt(self, action: Callable[[], Result]) -> Result:
-        """Run an action on the open database. If that is damaged, rebuild it, and at last use memory."""
-        if self._is_attempting:
-            return action()
-        self._is_attempting = True
-        try:
-            while True:
-                try:
-                    self._connect()
-                    return action()
-                except _DAMAGE as error:
-                    self.close()
-                    if len(self._files) == 1:
-                        raise
-                    if is_locked(error):
-                        del self._files[:-1]
-                    else:
-                        discard(self._files.pop(0))
-        finally:
-            self._is_attempting = False
-
-    def close(self) -> None:
-        if self._is_open:
-            self._is_open = False
-            with suppress(sqlite3.Error):
-                self.store.db.close()
-
-    def _connect(self) -> None:
-        if self._is_open:
-            return
-        if len(self._files) > 1:
-            os.makedirs(os.path.dirname(self._files[0]), exist_ok=True)
-        self.store, self._is_open = Store(self._files[0]), True
-        stamps = marshal.dumps(self.stamps, 2)  # later formats vary with reference counts
-        setup, files = self._setup(), (crc32(stamps), adler32(stamps))
-        old_files, old_tip, self.unread = self.store.get(self.scope) or (None, None, 0)
-        if self.store.get("setup") == setup and old_files == files and (self.is_hook or old_tip == self.tip):
-            return
-        from git_handoff.index.sync import Sync
-
-        with self.store.writing():
-            if self.store.get("setup") != setup:
-                self.store.clear()
-                self.store.put("setup", setup)
-            self.unread = Sync(self.store, self.project, self.stamps, self.tip).update(self.scope)
-            self.store.put(self.scope, (files, self.tip, self.unread))
-
-    def _setup(self) -> tuple[object, ...]:
-        """All else that decides what the index holds. Deepening a clone changes history under HEAD."""
-        repo, shallow = self.project.repo, 0
-        if repo.is_shallow:
-            shallow = os.stat(os.path.join(repo.common_dir, "shallow")).st_mtime_ns
-        baseline = crc32(working_bytes(repo, places.BASELINE_FILE) or b"")
-        paths = sources.checksum("\n".join(self.project.settings.paths))
-        return __version__, Entry._fields, self.project.places.layout, paths, baseline, shallow
-
     # What the queries share
 
     def _notes(self, condition: str, *values: object) -> list[Note]:
@@ -445,10 +311,10 @@ class Index:
         wanted = [entry for entry in found.values() if entry.part in parts]
         ids = {entry.id for entry in wanted} | {entry.old_id for entry in wanted if entry.old_id}
         # A fact or an older item may have been closed by a handoff that the scope leaves out.
-        undated = [entry for entry in wanted if entry.kind == FACTS or entry.rank.startswith("0 ")]
-        self._read_older(filter(None, (name for entry in undated for name in (entry.id, entry.old_id))))
-        closing = "number IN (SELECT entry FROM closings WHERE id IN (...))"
-        closings = self._entries(closing, among=ids, older=True)
+        undated = [entry for entry in wanted if entry.kind == FACTS or entry.rank.startswith(_OLDER)]
+        self.read_older(filter(None, (name for entry in undated for name in (entry.id, entry.old_id))))
+        closes = "number IN (SELECT entry FROM closings WHERE id IN (...))"
+        closings = self._entries(closes, among=ids, older=True)
         numbers = self.store.rows_among("SELECT number FROM entries WHERE id IN (...)", ids)
         same = self.numbered_entries({number for (number,) in numbers}.difference(found))
         entries = (found | same | closings).values()
@@ -470,7 +336,7 @@ class Index:
         present = [f":(literal){path}" for path in folders if os.path.isdir(os.path.join(root, path))]
         files.update(changes.tracked(self.project.repo, present) if present else ())
         names = {path.rpartition("/")[2] for path in files}
-        self._read_older([name.casefold() for name in names])
+        self.read_older([name.casefold() for name in names])
 
         bearing: dict[int, int] = {}
         ends = {end for path in files for end in spellings(path)}
@@ -487,40 +353,10 @@ class Index:
             bearing.update((number, EXACT) for (number,) in self.store.rows(selection, folder))
         return self._entries("number IN (...)", among=bearing, older=True), bearing
 
-    def _read_older(self, words: Iterable[str]) -> None:
-        """Read the handoffs that the scope leaves out, as far as they hold one of these words."""
-        if not self.unread:
-            return
-        searched = self.store.get("words searched") or set()
-        new = [word for word in words if sources.checksum(word) not in searched]
-        if not new:
-            return
-        read = self.store.sources(earlier=False)
-        holding = sources.Stamps()
-        for path in sorted(self.stamps, reverse=True):
-            stamp = self.stamps[path]
-            if sources.checksum(path) not in read and sources.holds_any(self.project, path, stamp, new):
-                holding[path] = stamp
-                if self.is_hook and len(holding) == _OLDER_FOR_A_HOOK:
-                    new = []  # the next call goes on from here
-                    break
-        self._load(holding)
-        self.store.put("words searched", searched | set(map(sources.checksum, new)))
-
-    def _load(self, stamps: sources.Stamps) -> None:
-        if stamps:
-            from git_handoff.index.sync import Sync
-
-            with self.store.writing():
-                Sync(self.store, self.project, stamps, self.tip).load(stamps)
-
     def _topic_paths(self) -> list[str]:
-        paths = (
-            filter(places.is_topic, self.stamps)
-            if self.commit
-            else sources.topic_paths(self.project.repo.root)
-        )
-        return list(paths)
+        if self.commit:
+            return list(filter(places.is_topic, self.stamps))
+        return sources.topic_paths(self.project.repo.root)
 
 
 def _filtered(tables: str, wanted: Filter) -> tuple[str, list[str]]:

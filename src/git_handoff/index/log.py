@@ -8,7 +8,8 @@ from git_handoff.git import history
 from git_handoff.git.changes import FileChange
 from git_handoff.git.lineage import commits_saying
 from git_handoff.index import versions
-from git_handoff.index.database import Index, query
+from git_handoff.index.cache import query
+from git_handoff.index.database import Index
 from git_handoff.index.entries import HANDOFF
 from git_handoff.index.sources import checksum
 from git_handoff.index.store import Note, Version

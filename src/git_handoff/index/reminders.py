@@ -42,10 +42,6 @@ def items_with_words(project: Project, stems: Sequence[str]) -> list[Entry]:
     return _ask(project, lambda index: index.open_with_words(stems, ("dead_ends", "decisions")))
 
 
-def read_all(project: Project) -> None:
-    """Until `init` stops calling it."""
-
-
 def _ask(project: Project, question: Callable[[Index], list[Entry]]) -> list[Entry]:
     try:
         with project.repo.offline(), closing(Index(project, recent=True, is_hook=True)) as index:

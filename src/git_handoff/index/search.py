@@ -6,7 +6,8 @@ from itertools import groupby, islice, pairwise
 from typing import Any, NamedTuple
 
 from git_handoff.errors import HandoffError
-from git_handoff.index.database import Filter, Index, open_index, query
+from git_handoff.index.cache import query
+from git_handoff.index.database import Filter, Index, open_index
 from git_handoff.index.embedding import DIMENSIONS, NoModelError, embed
 from git_handoff.index.entries import FACTS, HANDOFF, TOPIC, Entry, Problem
 from git_handoff.index.store import Note

@@ -10,11 +10,12 @@ from git_handoff.files import inside, read_bytes
 from git_handoff.git import changes
 from git_handoff.git.snapshot import Snapshot
 from git_handoff.project import Project
-from git_handoff.text import UnreadableError, decode
+from git_handoff.text import MAX_FILE_BYTES, UnreadableError, decode
 
 # By path: a number for a file on disk, and the blob id for one that only git has.
 Stamps = dict[str, int | str]
 
+_SMALL_FILE = 1 << 16
 _SECOND = 1_000_000_000
 _MEMORY_FOLDERS = (places.FACTS_DIR, places.SERENA_DIR, places.TOPICS_DIR)
 
@@ -65,18 +66,20 @@ def read_source(project: Project, path: str, stamp: int | str) -> str:
     return decode(read_bytes(location))
 
 
-def holds_any(project: Project, path: str, stamp: int | str, words: list[str]) -> bool:
-    """Whether a file holds one of some case-folded words. This is asked of thousands, so it stays simple."""
+def folded_text(project: Project, path: str, stamp: int | str) -> str:
+    """A file's text, to look for words in. This is asked of thousands, so it spares a large buffer."""
     if isinstance(stamp, str):
-        text = project.repo.text_or_nothing(stamp)
-    elif stamp:
-        try:
-            text = read_bytes(f"{project.repo.root}/{path}").decode("utf-8", "replace")
-        except OSError:
-            return False
-    else:
-        return False
-    return any(map(text.casefold().__contains__, words))
+        return project.repo.text_or_nothing(stamp).casefold()
+    if not stamp:
+        return ""
+    try:
+        with open(f"{project.repo.root}/{path}", "rb", buffering=0) as file:
+            data = file.read(_SMALL_FILE)
+            if len(data) == _SMALL_FILE:
+                data += file.read(MAX_FILE_BYTES)
+    except OSError:
+        return ""
+    return data.decode("utf-8", "replace").casefold()
 
 
 def topic_paths(root: str) -> list[str]:

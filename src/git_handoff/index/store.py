@@ -47,7 +47,7 @@ _TABLES = {
 }
 _INDEXES = {
     "notes": ["source", "kind"],
-    "entries": ["note", "id"],
+    "entries": ["note", "id", "mark"],
     "closings": ["id", "entry"],
     "mentions": ["path", "name", "entry"],
     "listed": ["path", "note"],
@@ -191,7 +191,9 @@ class Store:
         self._insert("notes", [(*own_fields, source, position, marshal.dumps(marks), text)])
         self._insert("listed", [(path, note.key) for path in listed])
 
-    def add_entry(self, entry: Entry, *, mark: int, mentions: Iterable[str], closes: Iterable[str]) -> None:
+    def add_entry(
+        self, entry: Entry, *, mark: int | None, mentions: Iterable[str], closes: Iterable[str]
+    ) -> None:
         data = marshal.dumps(tuple(entry))
         row = (entry.note, entry.id, entry.old_id, entry.part, mark, entry.text.casefold(), data)
         number = self.db.execute("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid

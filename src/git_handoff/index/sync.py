@@ -199,7 +199,7 @@ class Sync:
         text = mask_file(self.project.repo, path, raw)
         lines, only = text.split("\n"), set(removed)
         # History knows a file kept by hand by the lines that were committed.
-        is_by_hand = kind == HANDOFF and not earlier and not places.is_note(path)
+        is_by_hand = kind == HANDOFF and not places.is_note(path)
         marks = list(map(line_mark, raw.split("\n"))) if is_by_hand else []
         counts = Counter(marks)
         key = shown_path
@@ -207,17 +207,18 @@ class Sync:
             key += f"@{earlier.blob}"
         elif shown_path != path:
             key += f"@{source:x}"  # two names may be the same once they are masked
-        whole = Note(key, kind, shown_path, 1, len(lines))
+        whole = Note(key, kind, shown_path, 1, len(lines), earlier=bool(earlier))
         for position, (note, entries, listed) in enumerate(_notes_in(whole, text)):
             if earlier:
-                note = note._replace(kind=HANDOFF, earlier=True, reverted=earlier.is_reverted)
+                note = note._replace(kind=HANDOFF, reverted=earlier.is_reverted)
                 entries = list(_on_lines(entries, only, note.end))
                 if kind == FACTS:
                     # Undoing a fact takes it back, but a dead end is often the reason for the revert.
                     entries = [entry for entry in entries if entry.part == "dead_ends"]
                 if not entries:
                     continue
-            own_marks = marks[note.line - 1 : note.end] if note.key != key else marks
+            is_log_entry = note.key != key and not earlier
+            own_marks = marks[note.line - 1 : note.end]
             self.store.add_note(
                 note,
                 source=source,
@@ -229,7 +230,7 @@ class Sync:
             for entry in entries:
                 self.store.add_entry(
                     entry._replace(note=note.key, kind=note.kind, path=shown_path, earlier=bool(earlier)),
-                    mark=marks[entry.line - 1] if marks else 0,
+                    mark=marks[entry.line - 1] if marks and not is_log_entry else None,
                     mentions=_mentions(entry),
                     closes=closed_ids(entry) if kind == HANDOFF else (),
                 )
@@ -299,13 +300,9 @@ def _notes_in(whole: Note, text: str) -> Iterator[tuple[Note, list[Entry], list[
     is_ours = whole.path == places.LOG_FILE
     has_entries = is_ours or is_log(handoffs)
     for handoff in reversed(newest_first(handoffs, appended=is_ours)):
-        note = whole._replace(
-            title=handoff.title,
-            date=handoff.date,
-            branch=handoff.branch,
-            summary=summary_line(handoff),
-            next_step=next_line(handoff),
-        )
+        note = whole._replace(title=handoff.title, date=handoff.date, branch=handoff.branch)
+        if not note.earlier:
+            note = note._replace(summary=summary_line(handoff), next_step=next_line(handoff))
         if has_entries:
             note = note._replace(key=f"{whole.key}#{handoff.line}", line=handoff.line, end=handoff.end)
         yield note, handoff_entries(handoff), _listed(handoff)

@@ -12,11 +12,12 @@ from git_handoff.git.lineage import commits_touching
 from git_handoff.git.process import GitError
 from git_handoff.git.snapshot import Snapshot
 from git_handoff.index import versions
-from git_handoff.index.database import Index, folders_above, query
+from git_handoff.index.cache import query
+from git_handoff.index.database import Index, folders_above
 from git_handoff.index.entries import Entry
 from git_handoff.index.store import RECENT, Note
-from git_handoff.notes.model import KNOWLEDGE_PARTS, LASTING_PARTS, THREAD_PARTS
-from git_handoff.notes.words import identity
+from git_handoff.notes.model import KNOWLEDGE_PARTS, LASTING_PARTS, PARTS, THREAD_PARTS
+from git_handoff.notes.words import gist, is_alike
 
 # Each section's key in JSON and its title. An item of any other part goes under the last.
 SECTIONS = {
@@ -32,6 +33,7 @@ SECTIONS = {
 ABOUT_WORK, FOLDER_ABOVE = 2, 3
 
 _MOVES_FOR_THE_BRIEF, _MOVES_BEFORE_NOTES = 200, 1000  # commits
+_MOST_INDIRECT = 5
 _MOST_RENAMES = 100
 _MOST_COMMITS_TOLD = 30  # by one handoff
 _NOTE_TRAILER = r"(?m)^Handoff-File: *(\S+)"
@@ -50,34 +52,40 @@ class Reasons(NamedTuple):
 
 
 def reasons_for(index: Index, path: str, limit: int | None) -> Reasons:
-    """At most `limit` in each section: the exact names first, then what is open, then the newest."""
+    """In each section the exact names come first, then what is open, then the newest.
+
+    With a limit, a section has at most so many, and fewer of those that do not name the path.
+    """
     if path == ".":
         others, names = [], [name for name in os.listdir(index.project.repo.root) if name != ".git"]
     else:
         others = other_names(index, path)
         names = [path, *others]
-    found = [pair for pair in index.naming(names) if not _is_bookkeeping(pair[0])]
+    # A closing only repeats its item.
+    found = [(entry, bearing) for entry, bearing in index.naming(names) if entry.part != "closed"]
     found += [(entry, ABOUT_WORK) for entry in _about_work(index, names)]
     above = index.naming_folders({folder for name in names for folder in folders_above(name)})
     found += [(entry, FOLDER_ABOVE) for entry in above if entry.part in KNOWLEDGE_PARTS]
+    if any(entry.part != "working_tree" for entry, _ in found):
+        found = [(entry, bearing) for entry, bearing in found if not _is_bare_listing(entry)]
 
-    found.sort(key=lambda pair: (pair[0].rank, -pair[0].line), reverse=True)
-    found.sort(key=lambda pair: pair[1])
     closed = index.closed_among(entry for entry, _ in found)
+    reasons = [Reason(entry, bearing, entry in closed) for entry, bearing in found]
+    reasons.sort(key=lambda reason: (reason.entry.rank, -reason.entry.line), reverse=True)
+    reasons.sort(key=lambda reason: (reason.bearing, reason.is_closed, reason.entry.earlier))
     sections: dict[str, list[Reason]] = {key: [] for key in SECTIONS}
-    seen = set()
-    for entry, bearing in found:
-        section = _section_of(entry)
-        words = (section, entry.id, identity(entry.text) if "; " in entry.text else "")
-        if words not in seen:
-            seen.add(words)
-            sections[section].append(Reason(entry, bearing, entry in closed))
-    left_out = 0
-    for reasons in sections.values():
-        reasons.sort(key=lambda reason: (reason.bearing, reason.is_closed, reason.entry.earlier))
-        if limit:
-            left_out += len(reasons[limit:])
-            del reasons[limit:]
+    seen, left_out = set(), 0
+    for reason in reasons:
+        section = _section_of(reason.entry)
+        # An id leaves out nested bullets.
+        words = (section, reason.entry.id, reason.entry.text.partition("; ")[2])
+        if words in seen:
+            continue
+        seen.add(words)
+        if limit is None or _has_room(sections[section], reason, limit):
+            sections[section].append(reason)
+        else:
+            left_out += 1
     return Reasons(others, sections, left_out)
 
 
@@ -87,24 +95,31 @@ def _section_of(entry: Entry) -> str:
     return entry.part if entry.part in SECTIONS else "other"
 
 
-def _is_bookkeeping(entry: Entry) -> bool:
-    """A closing repeats its item, and the Working Tree that `write` adds is only a list of names."""
-    if entry.part == "working_tree":
-        return places.is_note(entry.path) or entry.heading == "Working Tree"
-    return entry.part == "closed"
+def _is_bare_listing(entry: Entry) -> bool:
+    """The Working Tree that `write` adds says only that a file had changed."""
+    return entry.part == "working_tree" and entry.heading == PARTS["working_tree"]
+
+
+def _has_room(shown: list[Reason], reason: Reason, limit: int) -> bool:
+    if len(shown) >= limit:
+        return False
+    if reason.bearing >= ABOUT_WORK and sum(own.bearing >= ABOUT_WORK for own in shown) >= _MOST_INDIRECT:
+        return False
+    # Each edit of a long item leaves its earlier wording behind.
+    words = gist(reason.entry.text) if reason.entry.earlier else None
+    return not words or not any(is_alike(words, gist(own.entry.text)) for own in shown)
 
 
 def _about_work(index: Index, paths: Sequence[str]) -> list[Entry]:
     """The lasting items that name no file, but were written about work on these paths."""
     keys, commits = _work_on(index, paths)
-    entries = []
+    # A file that is edited in place holds items from many commits. Those are found by their lines.
+    added = [marshal.loads(version.added) for version in index.versions_by(commits) if version.added]
+    entries = index.entries_on_lines({mark for marks in added for mark in marks})
     for note in index.notes_by(keys, commits):
-        # A file that is edited in place holds items from many commits. Those are found by their lines.
-        if note.key != note.path or places.is_note(note.path) or (note.key in keys and not note.commit):
+        is_log_entry = note.key != note.path and not note.earlier
+        if is_log_entry or places.is_note(note.path) or (note.key in keys and not note.commit):
             entries += index.entries(note.key)
-    for version in index.versions_by(commits):
-        if version.added:
-            entries += index.entries_on_lines(version.file, marshal.loads(version.added))
     return [entry for entry in entries if entry.part in LASTING_PARTS and not entry.paths]
 
 
@@ -212,6 +227,3 @@ def _moves(index: Index, side: str, path: str) -> list[tuple[str, str]]:
         since = min(versions.moment_at(index.store, _MOVES_BEFORE_NOTES), index.store.first_version_moment())
     versions.read_moves(index.store, index.project.repo, since)
     return index.moves(side, path, since)
-
-
-fate = what_became_of  # until the brief has moved
