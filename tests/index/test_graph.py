@@ -63,9 +63,9 @@ def test_git_takes_no_saved_graph_file_for_a_rename_of_another(repo):
     repo.stage(".handoff.toml", 'layout = "log"\n')
     repo.note("Added the ledger", "--commit")
     [first] = repo.path.glob("docs/knowledge-graph/handoffs/*")
-    repo.note("Fixed the mailer")
+    repo.note("The mailer retries now")
     repo.git("rm", "-q", first)
-    assert not repo.git("diff", "--cached", "--find-renames", "--diff-filter=R", "--name-only")
+    assert not repo.git("diff", "--cached", "--find-renames", "--diff-filter=R", "--name-only").stdout
 
 
 def test_the_page_needs_no_other_file(linked):

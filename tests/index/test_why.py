@@ -48,7 +48,7 @@ def test_an_item_that_names_no_file_belongs_to_its_handoffs_work(gated):
     assert not row["names_it"] and not row["closed"]
     gated.commit()
     gated.note("Carts moved to the database", "--close", row["id"])
-    assert "(closed) Use a cookie" in gated.handoff("why", "src/cart.py").stdout
+    assert "(closed) decision: Use a cookie" in gated.handoff("why", "src/cart.py").stdout
 
 
 def test_every_item_that_names_a_file_is_shown_with_exact_names_first(repo):
@@ -122,7 +122,8 @@ def test_a_renewed_handoff_file_still_reminds(gated):
     gated.stage(".handoff.toml", 'layout = "file"\n')
     gated.note("Reconnect now backs off", "--dead-end", DEAD_END)
     gated.commit()
-    gated.note("Invoices carry the tax number", "--commit")
+    gated.stage("handoff.md", "## Summary\n\nInvoices carry the tax number\n")
+    gated.commit()
     gated.work("src/net/client.py", 1)
     assert DEAD_END not in gated.read("handoff.md") and DEAD_END in gated.commit().text
 

@@ -321,12 +321,11 @@ class Index(Cache):
         return [entry for entry in open_entries(filter(self._counts, entries)) if entry.part in parts]
 
     def _counts(self, entry: Entry) -> bool:
-        """Whoever takes a thread out of a file has finished it. Only `write` renews a file without asking."""
-        if entry.kind == TOPIC:
-            return False
-        if entry.earlier and entry.part in THREAD_PARTS:
-            return self.project.places.layout == "file" and entry.path.lower() == places.HANDOFF_FILE
-        return True
+        """A thread that was taken out of a file has ended, unless release 0.1.0 renewed that file."""
+        if not (entry.earlier and entry.part in THREAD_PARTS):
+            return entry.kind != TOPIC
+        is_renewed = self.project.places.layout == "file" and entry.path.lower() == places.HANDOFF_FILE
+        return is_renewed and not self.store.rows("SELECT 1 FROM notes WHERE key = ? AND reverted", entry.note)
 
     def _naming(self, paths: Collection[str]) -> tuple[Numbered, dict[int, int]]:
         root, files, folders = self.project.repo.root, set(paths), set[str]()

@@ -14,10 +14,10 @@ from git_handoff.index.entries import FACTS, HANDOFF, TOPIC, Entry, closed_ids, 
 from git_handoff.index.sources import Stamps, checksum, read_source, topic_name
 from git_handoff.index.store import RECENT, UNCOMMITTED, Note, Store, Version
 from git_handoff.index.versions import RECENT_COMMITS, RECENT_HANDOFFS, line_mark, stored
-from git_handoff.notes.model import Handoff
+from git_handoff.notes.mentions import paths_in
+from git_handoff.notes.model import BULLET, Handoff
 from git_handoff.notes.reader import is_log, newest_first, read_handoffs
 from git_handoff.notes.summary import next_line, summary_line
-from git_handoff.notes.working_tree import listed_paths
 from git_handoff.project import Project
 from git_handoff.secrets.masking import mask_file
 
@@ -309,7 +309,13 @@ def _notes_in(whole: Note, text: str) -> Iterator[tuple[Note, list[Entry], list[
 
 
 def _listed(handoff: Handoff) -> list[str]:
-    return [path.rstrip("/") for path in listed_paths(handoff) if path.strip("./*")]
+    """The files and folders under Working Tree. `write` puts each in backticks at the start of a bullet."""
+    paths = []
+    for item in handoff.part("working_tree"):
+        quoted = item.text.split("`")[1:2] if item.text.startswith("`") else []
+        if item.kind == BULLET:
+            paths += quoted or paths_in(item.text)
+    return [path.rstrip("/") for path in paths if path.strip("./*")]
 
 
 def _on_lines(entries: list[Entry], numbers: set[int], last_line: int) -> Iterator[Entry]:
