@@ -18,7 +18,7 @@ from git_handoff.git import changes
 from git_handoff.index import sources
 from git_handoff.index.cache import Cache, query
 from git_handoff.index.entries import FACTS, TOPIC, Entry, Problem, open_entries, spellings
-from git_handoff.index.store import (
+from git_handoff.index.store import UNCOMMITTED, (
     WHOLE,
     Note,
     Version,
@@ -209,6 +209,15 @@ class Index(Cache):
         """Every entry that names one of these files or something in these folders, and how exactly."""
         found, bearing = self._naming(paths)
         return [(entry, bearing[number]) for number, entry in found.items()]
+
+    @query
+    def names_in(self, parts: Sequence[str]) -> list[str]:
+        """The base names of the paths that any entry of these parts names."""
+        selection = "SELECT DISTINCT name FROM mentions JOIN entries ON number = entry WHERE part IN (...)"
+        return [name for (name,) in self.store.rows_among(selection, parts)]
+
+    def is_uncommitted(self, entry: Entry) -> bool:
+        return entry.rank.startswith(UNCOMMITTED)
 
     @query
     def naming_folders(self, folders: Collection[str]) -> list[Entry]:

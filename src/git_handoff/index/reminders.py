@@ -1,52 +1,120 @@
-"""The open items that the hooks bring up unasked. A reminder is no reason to fail, so these never raise."""
+"""The open items that the hooks bring up unasked. A reminder is no reason to fail, so these never raise.
 
+The index gives every answer, so that they agree with the brief. But most commits get no reminder, and loading
+the database would cost a tenth of their time. So a small file lists the names that can have one.
+"""
+
+import marshal
 import os
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from typing import TYPE_CHECKING
+from zlib import crc32
 
-from git_handoff.index.database import Index
-from git_handoff.index.entries import Entry
-from git_handoff.index.store import UNCOMMITTED
+from git_handoff import files, places
+from git_handoff.errors import HandoffError
+from git_handoff.gate.documents import load
+from git_handoff.git.changes import FileChange, staged
+from git_handoff.index.sources import checksum, names_in, working_stamps
 from git_handoff.project import Project
 from git_handoff.text import shorten
+
+if TYPE_CHECKING:
+    from git_handoff.index.database import Index
+    from git_handoff.index.entries import Entry
 
 MOST_REMINDERS = 3
 
 _LABELS = {"dead_ends": "dead end", "revisit": "revisit"}
 _AGENTS_PARTS = ("dead_ends", "should_know", "decisions")
+_NAMES_FILE = "reminder-names"
 
 
-def reminders(project: Project, paths: Iterable[str]) -> list[str]:
+def reminders(project: Project, changes: Sequence[FileChange]) -> list[str]:
     """For a commit: the dead ends and revisit triggers that name a staged file."""
-    staged = set(paths)
-    found = _ask(project, lambda index: index.open_about(staged, listed=False))
-    lines = [
-        f"{_LABELS[entry.part]} [{entry.id}]: {shorten(entry.as_written, 200)}"
-        for entry in found
-        # A note that comes with this commit is no news to its author.
-        if entry.part in _LABELS and not (entry.path in staged and entry.rank.startswith(UNCOMMITTED))
-    ]
+    if changes and isinstance(changes[0], str):  # until the hook has moved
+        changes = staged(project.repo, count=False)
+    paths = {path for change in changes for path in (change.old_path, change.path)}
+    lines = []
+    with _never_failing():
+        if _are_all_unnamed(project, changes, paths):
+            return []
+        with _index(project) as index:
+            for entry in index.open_about(paths, listed=False):
+                # What comes with this commit is no news to its author.
+                if entry.part in _LABELS and not (entry.path in paths and index.is_uncommitted(entry)):
+                    lines.append(f"{_LABELS[entry.part]} [{entry.id}]: {shorten(entry.as_written, 200)}")
+            if not index.unread:
+                names = set(map(checksum, index.names_in(list(_LABELS))))
+                _save_names(
+                    project, {checksum(f"{path} {stamp}") for path, stamp in index.stamps.items()}, names
+                )
     return lines[:MOST_REMINDERS]
 
 
-def items_naming(project: Project, paths: Iterable[str]) -> list[Entry]:
+def items_naming(project: Project, paths: Iterable[str]) -> list["Entry"]:
     """Dead ends, gotchas and decisions: those with the exact path first, then dead ends, then the newest."""
-    wanted = set(paths)
-    found = _ask(project, lambda index: index.open_about(wanted, listed=False))
-    items = [entry for entry in found if entry.part in _AGENTS_PARTS]
+    wanted, items = set(paths), []
+    with _never_failing(), _index(project) as index:
+        items = [entry for entry in index.open_about(wanted, listed=False) if entry.part in _AGENTS_PARTS]
     return sorted(items, key=lambda entry: (wanted.isdisjoint(entry.paths), entry.part != "dead_ends"))
 
 
-def items_with_words(project: Project, stems: Sequence[str]) -> list[Entry]:
+def items_with_words(project: Project, stems: Sequence[str]) -> list["Entry"]:
     """The dead ends and decisions that hold one of these lower-case words or beginnings, newest first."""
-    return _ask(project, lambda index: index.open_with_words(stems, ("dead_ends", "decisions")))
+    items = []
+    with _never_failing(), _index(project) as index:
+        items = index.open_with_words(stems, ("dead_ends", "decisions"))
+    return items
 
 
-def _ask(project: Project, question: Callable[[Index], list[Entry]]) -> list[Entry]:
+@contextmanager
+def _never_failing() -> Iterator[None]:
     try:
-        with project.repo.offline(), closing(Index(project, recent=True, is_hook=True)) as index:
-            return question(index)
+        yield
     except Exception:
         if os.environ.get("HANDOFF_DEBUG"):
             raise
-        return []
+
+
+@contextmanager
+def _index(project: Project) -> Iterator["Index"]:
+    from git_handoff.index.database import Index
+
+    with project.repo.offline(), closing(Index(project, recent=True, is_hook=True)) as index:
+        yield index
+
+
+def _are_all_unnamed(project: Project, changes: Sequence[FileChange], paths: set[str]) -> bool:
+    """Whether the list of names knows every file as it is now, and has none of these paths' names."""
+    try:
+        data = files.read_bytes(os.path.join(project.repo.cache_dir, _NAMES_FILE))
+    except OSError:
+        return False
+    if data[:8] != b"%08x" % crc32(data[8:]):
+        return False
+    known, names = marshal.loads(data[8:])
+    stamps = {path: checksum(f"{path} {stamp}") for path, stamp in working_stamps(project).items()}
+    changed = {path for path, stamp in stamps.items() if stamp not in known}
+    if not changed <= paths or not names.isdisjoint(checksum(path.rpartition("/")[2]) for path in paths):
+        return False
+    # The gate has just read the handoffs of this commit, so their names come cheaply.
+    for change in changes:
+        if change.path in changed:
+            document = load(project, change)
+            texts = [document.text]
+            if not places.is_facts_file(change.path):
+                items = (item for handoff in document.handoffs for item in handoff.items)
+                texts = [f"{item.text} {item.heading}" for item in items if item.part in _LABELS]
+            names.update(checksum(name.rpartition("/")[2]) for text in texts for name in names_in(text))
+    if changed:
+        _save_names(project, set(stamps.values()), names)
+    return True
+
+
+def _save_names(project: Project, stamps: set[int], names: set[int]) -> None:
+    """Checksums only, behind a checksum of the whole."""
+    data = marshal.dumps((stamps, names))
+    with suppress(OSError, HandoffError):
+        location = os.path.join(project.repo.cache_dir, _NAMES_FILE)
+        files.replace(location, b"%08x" % crc32(data) + data, durable=False)

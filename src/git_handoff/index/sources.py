@@ -1,6 +1,7 @@
 """The files that the index reads, and whether they have changed."""
 
 import os
+import re
 import time
 from contextlib import suppress
 from zlib import adler32, crc32
@@ -9,6 +10,7 @@ from git_handoff import places, serena
 from git_handoff.files import inside, read_bytes
 from git_handoff.git import changes
 from git_handoff.git.snapshot import Snapshot
+from git_handoff.notes.mentions import paths_in
 from git_handoff.project import Project
 from git_handoff.text import MAX_FILE_BYTES, UnreadableError, decode
 
@@ -16,11 +18,12 @@ from git_handoff.text import MAX_FILE_BYTES, UnreadableError, decode
 Stamps = dict[str, int | str]
 
 _SMALL_FILE = 1 << 16
+_FILE_NAME, _LONGEST_PATH = r"[\w@./+\[\]()-]*\.\w+", 300
 _SECOND = 1_000_000_000
 _MEMORY_FOLDERS = (places.FACTS_DIR, places.SERENA_DIR, places.TOPICS_DIR)
 
 
-def working_stamps(project: Project, *, with_topics: bool) -> Stamps:
+def working_stamps(project: Project, *, with_topics: bool = False) -> Stamps:
     """One `stat` for each file: unlike `git status`, that also sees ignored and assume-unchanged notes."""
     repo, stamps = project.repo, Stamps()
     if os.path.exists(os.path.join(repo.git_dir, "info", "sparse-checkout")):
@@ -94,6 +97,13 @@ def topic_paths(root: str) -> list[str]:
 
 def topic_name(path: str) -> str:
     return os.path.splitext(path.removeprefix(places.SERENA_DIR).removeprefix(places.TOPICS_DIR))[0]
+
+
+def names_in(text: str) -> set[str]:
+    """The paths that a text names, and any other word with an extension. Only real paths ever match those."""
+    words = (word for word in text.split() if "." in word[:-1] and len(word) < _LONGEST_PATH)
+    names = (name for word in words for name in re.findall(_FILE_NAME, word))
+    return {name.lstrip("([").removeprefix("./") for name in names}.union(paths_in(text))
 
 
 def checksum(text: str) -> int:

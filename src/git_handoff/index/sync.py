@@ -1,7 +1,6 @@
 """Bringing the index up to date: which sources a scope needs, what they say, and their order in history."""
 
 import marshal
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from git_handoff.errors import explain
 from git_handoff.git.snapshot import Snapshot
 from git_handoff.index import versions
 from git_handoff.index.entries import FACTS, HANDOFF, TOPIC, Entry, closed_ids, fact_entries, handoff_entries
-from git_handoff.index.sources import Stamps, checksum, read_source, topic_name
+from git_handoff.index.sources import Stamps, checksum, names_in, read_source, topic_name
 from git_handoff.index.store import RECENT, UNCOMMITTED, Note, Store, Version
 from git_handoff.index.versions import RECENT_COMMITS, RECENT_HANDOFFS, line_mark, stored
 from git_handoff.notes.mentions import paths_in
@@ -24,8 +23,6 @@ from git_handoff.secrets.masking import mask_file
 # Curated facts outrank every handoff, and topic memories rank below them all.
 _MEMORY_RANKS = {FACTS: "~", TOPIC: "!"}
 _UNCOMMITTED = Version(None, "", int(UNCOMMITTED), "", 0, 0, "", "", "")
-# Any word with an extension may be a file's name. Only those that a real path ends in are ever matched.
-_FILE_NAME = re.compile(r"[\w@./+\[\]()-]*\.\w+")
 
 
 class Earlier(NamedTuple):
@@ -231,7 +228,7 @@ class Sync:
                 self.store.add_entry(
                     entry._replace(note=note.key, kind=note.kind, path=shown_path, earlier=bool(earlier)),
                     mark=marks[entry.line - 1] if marks and not is_log_entry else None,
-                    mentions=_mentions(entry),
+                    mentions=names_in(f"{entry.text} {entry.heading}"),
                     closes=closed_ids(entry) if kind == HANDOFF else (),
                 )
 
@@ -323,10 +320,3 @@ def _on_lines(entries: list[Entry], numbers: set[int], last_line: int) -> Iterat
     for entry, end in zip(entries, ends, strict=False):
         if not numbers.isdisjoint(range(entry.line, end)):
             yield entry
-
-
-def _mentions(entry: Entry) -> set[str]:
-    """The paths that an item or its heading names, also those with an unusual extension."""
-    words = [word for word in f"{entry.text} {entry.heading}".split() if "." in word[:-1] and len(word) < 300]
-    names = {name.lstrip("([").removeprefix("./") for word in words for name in _FILE_NAME.findall(word)}
-    return names.union(entry.paths)
