@@ -1,4 +1,4 @@
-"""Every other command and each MCP tool, with ten notes and with 5,000."""
+"""Every other command and each MCP tool, with ten notes and with 5,000; and the brief's first run."""
 
 import itertools
 import json
@@ -8,20 +8,20 @@ import subprocess
 import time
 
 from hook_cases import WORK, chance, gated, stage, write_command
-from repos import phrase
-from timing import Case, heading, once, race, row
+from repos import git, phrase
+from timing import Case, heading, race, row
 
 AT_MOST_TWICE = ("resume", "why FILE", "search")
+RESUME = ["handoff", "resume"]
 
 
 def commands(scratch, options):
     repos = {"small": gated(scratch / "few"), "large": gated(scratch / "many", commits=5_000, notes=5_000)}
     cases = {(name, size): case for size, repo in repos.items() for name, case in command_cases(repo).items()}
     heading("commands, 5,000 notes beside ten", "large", "small", "as long", "memory")
-    for name in ("resume", "search"):
-        first = {size: first_run(cases[name, size]) for size in repos}
-        big, small = first["large"], first["small"]
-        row(f"{name}, with no cache", big.ms, small.ms, big.ms / small.ms, big.megabytes)
+    first = {size: without_cache(cases["search", size]) for size in repos}
+    big, small = (race({size: case}, 1)[size] for size, case in first.items())
+    row("search, with no cache", big.ms, small.ms, big.ms / small.ms, big.megabytes)
     for name in command_cases(scratch):
         times = race({size: cases[name, size] for size in repos}, max(options.rounds // 3, 3))
         big, ratio = times["large"], times["large"].ms / times["small"].ms
@@ -40,9 +40,56 @@ def commands(scratch, options):
         row(name, big[name], small[name], big[name] / small[name])
 
 
-def first_run(case):
-    shutil.rmtree(case.folder / ".git/handoff/cache", ignore_errors=True)
-    return once(case)
+def briefs(scratch, options):
+    """The first brief in a fresh clone beside a later one, and that beside a small repository's."""
+    repos = {"5,000 notes": gated(scratch / "noted", commits=5_000, notes=5_000)}
+    for source in sorted(options.clones.iterdir()) if options.clones else ():
+        repos[source.name] = cloned(source, scratch / source.name)
+    cases = {("ten notes", "warm"): Case(gated(scratch / "barely-noted"), [RESUME])}
+    for name, repo in repos.items():
+        cases[name, "cold"] = without_cache(Case(repo, [RESUME]))
+        cases[name, "warm"] = Case(repo, [RESUME])
+        require_same_text(name, cases[name, "cold"])
+    times = race(cases, max(options.rounds // 4, 3))
+    heading("resume, first in a fresh clone beside warm", "first", "warm", "as long", "memory")
+    for name in repos:
+        at_most(name, times[name, "cold"], times[name, "warm"], 5)
+    heading("resume, warm, beside ten notes", "this", "ten notes", "as long", "memory")
+    for name in repos:
+        at_most(name, times[name, "warm"], times["ten notes", "warm"], 2)
+
+
+def at_most(name, ours, other, times):
+    ratio = ours.ms / other.ms
+    row(name, ours.ms, other.ms, ratio, ours.megabytes, f"{times}x", ratio <= times)
+
+
+def cloned(source, folder):
+    """A checkout with the settings that `init` finds. A mirror may lack its largest files."""
+    source = source / "repo" if (source / "repo").is_dir() else source
+    git(folder.parent, "clone", "-q", "--shared", "--no-checkout", source.resolve(), folder)
+    git(folder, "read-tree", "HEAD")
+    subprocess.run(["git", "checkout-index", "-a", "-u"], cwd=folder, capture_output=True)
+    git(folder, "update-index", "-z", "--skip-worktree", "--stdin", input=git(folder, "ls-files", "-dz"))
+    subprocess.run(["handoff", "init", "--no-hooks"], cwd=folder, check=True, capture_output=True)
+    time.sleep(1)  # git compares whole files while they are as new as its index
+    git(folder, "status")
+    return folder
+
+
+def without_cache(case):
+    return case._replace(
+        prepare=lambda: shutil.rmtree(case.folder / ".git/handoff/cache", ignore_errors=True)
+    )
+
+
+def require_same_text(name, cold):
+    """With no cache, with the brief's own, and with one that has read everything."""
+    cold.prepare()
+    commands = (RESUME, RESUME, ["handoff", "log"], RESUME)
+    first, warm, _, after_all = (subprocess.check_output(command, cwd=cold.folder) for command in commands)
+    if not first == warm == after_all:
+        raise SystemExit(f"the brief of {name} depends on its cache")
 
 
 def command_cases(repo):

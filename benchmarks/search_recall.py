@@ -41,7 +41,7 @@ def place(project, query, wanted, name):
     results = search(project, query, limit=CUT, mode=MODES[name])
     if results.mode != name:
         sys.exit(results.notice)
-    texts = [hit.text for hit in results.hits]
+    texts = [hit["text"] for hit in results.hits]
     return texts.index(wanted) + 1 if wanted in texts else 0
 
 

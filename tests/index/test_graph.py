@@ -59,13 +59,15 @@ def test_the_saved_graph_passes_prettier(repo):
     repo.run("prettier", "--check", "docs/knowledge-graph")
 
 
-def test_git_takes_no_saved_graph_file_for_a_rename_of_another(repo):
-    repo.stage(".handoff.toml", 'layout = "log"\n')
-    repo.note("Added the ledger", "--commit")
-    [first] = repo.path.glob("docs/knowledge-graph/handoffs/*")
-    repo.note("The mailer retries now")
-    repo.git("rm", "-q", first)
-    assert not repo.git("diff", "--cached", "--find-renames", "--diff-filter=R", "--name-only").stdout
+def test_git_takes_no_new_graph_file_for_a_rename_of_a_compacted_one(repo):
+    entry = "## 2020-01-02 10:00 - Handoff\n\n**Branch:** main\n\n### Summary\n\nAdded the ledger\n\n"
+    repo.stage("docs/memory/agent-handoffs.md", f"{entry}### Next Steps\n\n- Review the remaining callers\n")
+    repo.handoff("graph", "--update")
+    repo.commit()
+    repo.write("docs/memory/agent-handoffs.md", "# Agent Handoffs\n")
+    repo.note("Fixed the mailer")
+    changed = repo.git("diff", "--cached", "--find-renames", "--name-status", "docs/knowledge-graph").stdout
+    assert sorted(line[0] for line in changed.splitlines()) == ["A", "D"]
 
 
 def test_the_page_needs_no_other_file(linked):

@@ -96,6 +96,15 @@ def test_reminders_agree_with_the_brief_on_what_is_open(recorded):
     assert not recorded.json("resume")["dead_ends"] and DEAD_END not in said and "If client.py grows" in said
 
 
+def test_a_dead_end_reminds_from_the_commit_after_its_own(gated):
+    for text, expected in (("", False), (f"## Dead Ends\n- {DEAD_END}\n", False), ("- Cron drifts\n", True)):
+        gated.work("src/net/client.py", 1)
+        if text:
+            before = gated.read("HANDOFF.md") if expected else "The client reconnects by itself now\n"
+            gated.stage("HANDOFF.md", before + text)
+        assert (DEAD_END in gated.commit().text) == expected
+
+
 def test_the_hook_reminds_without_blocking_until_the_item_is_closed(recorded):
     recorded.work("src/other/util.py", 1)
     assert recorded.commit().text == ""

@@ -59,11 +59,14 @@ def why_command(path: str, whole: bool, as_json: bool) -> None:
         lines.append(
             f"Also known as: {', '.join(others[:_NAMES_SHOWN])}" + (f" and {more:,} more" if more else "")
         )
-    indirect = []
+    indirect: list[str] = []
     for key, title in why.SECTIONS.items():
-        direct = []
+        direct: list[str] = []
         for row, reason in zip(rows[key], sections[key], strict=True):
-            (indirect if reason.bearing in _BEARINGS else direct).extend(_why_lines(row, reason))
+            if reason.bearing in _BEARINGS:
+                indirect += _why_lines(row, reason)
+            else:
+                direct += _why_lines(row, reason)
         if direct:
             lines += [f"## {title}", *direct]
     if indirect:

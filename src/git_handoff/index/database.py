@@ -18,7 +18,7 @@ from git_handoff.git import changes
 from git_handoff.index import sources
 from git_handoff.index.cache import Cache, query
 from git_handoff.index.entries import FACTS, TOPIC, Entry, Problem, open_entries, spellings
-from git_handoff.index.store import UNCOMMITTED, (
+from git_handoff.index.store import (
     WHOLE,
     Note,
     Version,
@@ -216,9 +216,6 @@ class Index(Cache):
         selection = "SELECT DISTINCT name FROM mentions JOIN entries ON number = entry WHERE part IN (...)"
         return [name for (name,) in self.store.rows_among(selection, parts)]
 
-    def is_uncommitted(self, entry: Entry) -> bool:
-        return entry.rank.startswith(UNCOMMITTED)
-
     @query
     def naming_folders(self, folders: Collection[str]) -> list[Entry]:
         """The entries that name just these folders."""
@@ -330,11 +327,12 @@ class Index(Cache):
         return [entry for entry in open_entries(filter(self._counts, entries)) if entry.part in parts]
 
     def _counts(self, entry: Entry) -> bool:
-        """A thread that was taken out of a file has ended, unless release 0.1.0 renewed that file."""
+        """A thread that was taken out of a file has ended. Release 0.1.0 renewed handoff.md unasked."""
         if not (entry.earlier and entry.part in THREAD_PARTS):
             return entry.kind != TOPIC
         is_renewed = self.project.places.layout == "file" and entry.path.lower() == places.HANDOFF_FILE
-        return is_renewed and not self.store.rows("SELECT 1 FROM notes WHERE key = ? AND reverted", entry.note)
+        is_reverted = self.store.rows("SELECT 1 FROM notes WHERE key = ? AND reverted", entry.note)
+        return is_renewed and not is_reverted
 
     def _naming(self, paths: Collection[str]) -> tuple[Numbered, dict[int, int]]:
         root, files, folders = self.project.repo.root, set(paths), set[str]()

@@ -41,8 +41,7 @@ def reminders(project: Project, changes: Sequence[FileChange]) -> list[str]:
             return []
         with _index(project) as index:
             for entry in index.open_about(paths, listed=False):
-                # What comes with this commit is no news to its author.
-                if entry.part in _LABELS and not (entry.path in paths and index.is_uncommitted(entry)):
+                if entry.part in _LABELS and not _is_added(project, changes, entry):
                     lines.append(f"{_LABELS[entry.part]} [{entry.id}]: {shorten(entry.as_written, 200)}")
             if not index.unread:
                 names = set(map(checksum, index.names_in(list(_LABELS))))
@@ -62,10 +61,15 @@ def items_naming(project: Project, paths: Iterable[str]) -> list["Entry"]:
 
 def items_with_words(project: Project, stems: Sequence[str]) -> list["Entry"]:
     """The dead ends and decisions that hold one of these lower-case words or beginnings, newest first."""
-    items = []
     with _never_failing(), _index(project) as index:
-        items = index.open_with_words(stems, ("dead_ends", "decisions"))
-    return items
+        return index.open_with_words(stems, ("dead_ends", "decisions"))
+    return []
+
+
+def _is_added(project: Project, changes: Sequence[FileChange], entry: "Entry") -> bool:
+    """What comes with this commit is no news to its author."""
+    own = [change for change in changes if change.path == entry.path and not entry.earlier]
+    return any(entry.line in load(project, change).added for change in own)
 
 
 @contextmanager

@@ -15,7 +15,6 @@ from git_handoff.index.entries import TOPIC, Entry
 FORMAT = 2  # raise it when the tables, or the way notes are read into them, change
 FILE_NAME = f"index-{FORMAT}.sqlite"
 RECENT, WHOLE = "recent", "whole"  # the scopes
-UNCOMMITTED = "9" * 19  # the moment that starts the rank of a handoff in no commit
 
 _LOCK_WAIT_SECONDS = 2
 _MOST_VALUES = 10_000  # in one statement

@@ -11,7 +11,7 @@ from git_handoff.git.snapshot import Snapshot
 from git_handoff.index import versions
 from git_handoff.index.entries import FACTS, HANDOFF, TOPIC, Entry, closed_ids, fact_entries, handoff_entries
 from git_handoff.index.sources import Stamps, checksum, names_in, read_source, topic_name
-from git_handoff.index.store import RECENT, UNCOMMITTED, Note, Store, Version
+from git_handoff.index.store import RECENT, Note, Store, Version
 from git_handoff.index.versions import RECENT_COMMITS, RECENT_HANDOFFS, line_mark, stored
 from git_handoff.notes.mentions import paths_in
 from git_handoff.notes.model import BULLET, Handoff
@@ -22,7 +22,7 @@ from git_handoff.secrets.masking import mask_file
 
 # Curated facts outrank every handoff, and topic memories rank below them all.
 _MEMORY_RANKS = {FACTS: "~", TOPIC: "!"}
-_UNCOMMITTED = Version(None, "", int(UNCOMMITTED), "", 0, 0, "", "", "")
+_UNCOMMITTED = Version(None, "", 10**19 - 1, "", 0, 0, "", "", "")
 
 
 class Earlier(NamedTuple):
