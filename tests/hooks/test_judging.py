@@ -224,16 +224,19 @@ def test_hooks_of_the_first_release_stay_strict_until_init_is_run_again(gated, i
     gated.commit(WITH_LINE)
 
 
-def test_a_line_added_to_a_husky_script_counts_beside_other_commands(gated):
+def test_husky_scripts_that_are_there_gain_our_lines_and_lose_them_again(gated):
     needs("husky")
     gated.run("husky")
-    gated.write(".husky/commit-msg", 'grep -q . "$1"\n')
-    line = gated.handoff("init", code=1).stdout.partition("above its first command:\n")[2].split("\n")[0]
-    gated.write(".husky/commit-msg", f'grep -q . "$1"\n{line}\n')
+    theirs = {stage: f"# Ours\necho {stage} $(cat) >>../ran\nexit 0" for stage in STAGES}
+    for stage, text in theirs.items():
+        gated.write(f".husky/{stage}", text)
     assert "The gate is on" in gated.handoff("init").text
+    gated.assert_gated()
     gated.work()
-    gated.commit(code=1)
     gated.commit(WITH_LINE)
+    assert "commit-msg" in gated.read("../ran") and "pre-push HEAD" in gated.read("../ran")
+    gated.handoff("uninstall")
+    assert {stage: gated.read(f".husky/{stage}") for stage in STAGES} == theirs
 
 
 def test_the_editor_says_what_is_due_and_only_the_message_counts(gated):
@@ -304,6 +307,15 @@ def test_trailers_that_were_not_earned_are_stripped(gated, options):
     gated.commit(copied, code=1)
     gated.commit(copied, *options)
     assert "Handoff" not in gated.message()
+
+
+def test_a_waiver_is_not_copied_to_other_work(gated):
+    gated.work()
+    gated.commit(env={"HANDOFF_SKIP": "a spike"})
+    gated.git("commit", "--amend", "--no-edit")
+    assert gated.trailers() == [("Handoff-Skip", "a spike")]
+    gated.work()
+    gated.git("commit", "-C", "HEAD", code=1)
 
 
 def test_an_abandoned_commit_does_not_touch_a_later_merge(gated):

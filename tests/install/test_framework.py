@@ -8,8 +8,8 @@ import tomllib
 import pytest
 import yaml
 
-from git_handoff.install.framework_config import HOOK_TYPES, IDS, with_our_hooks, without_our_hooks
 from git_handoff.install.installed import PUBLISHED
+from git_handoff.install.pre_commit import HOOK_TYPES, IDS, with_our_hooks, without_our_hooks
 from git_handoff.install.program import Source
 from support import PROJECT, Scratch, doc_block, made_up_key
 

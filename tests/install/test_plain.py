@@ -70,8 +70,10 @@ def test_a_committed_hook_folder_gets_scripts_or_the_lines_to_add(repo):
     hook(repo, ".githooks/pre-commit", f"echo mine\n{line}")
     repo.handoff("init")
     repo.assert_gated()
-    assert "Remove the `handoff hook` line" in repo.handoff("uninstall").text
-    assert os.listdir(repo.path / ".githooks") == ["pre-commit"]
+    hook(repo, ".githooks/pre-push", 'handoff hook pre-push "$@"')
+    assert "Remove the `handoff hook` line from .githooks/pre-push" in repo.handoff("uninstall").text
+    assert repo.read(".githooks/pre-commit") == "#!/bin/sh\necho mine\n"
+    assert sorted(os.listdir(repo.path / ".githooks")) == ["pre-commit", "pre-push"]
 
 
 def test_a_folder_that_all_repositories_share_is_left_alone(repo, home):

@@ -61,6 +61,8 @@ def annotate_message(repo: Repo, location: str, source: str, *, is_plain: bool) 
     file = MessageFile(repo, location)
     if source == "template":
         file.remember_as_template()
+    if source == "commit" and not state.is_amending(repo):
+        file.drop_waiver()  # it was given for other work
     pending, waiver = _pending_with(file)
     if _is_gated(pending, is_plain):
         need = Need() if file.is_for_clean_merge else find_need(pending)

@@ -94,7 +94,9 @@ def _annotate(stage: str, arguments: Sequence[str], is_plain: bool) -> int:
     # lefthook passes "{2}" as it stands when git gave no second argument.
     if is_plain and len(arguments) > 1 and arguments[1].isalpha():
         source = arguments[1]
-    if "handoff-trailer" in _skipped() or (not deferral.has_editor() and deferral.was_deferred()):
+    is_deferred = not deferral.has_editor() and deferral.was_deferred()
+    # Only here does git say that a message was copied from another commit.
+    if "handoff-trailer" in _skipped() or (is_deferred and source != "commit"):
         return 0
     try:
         if stage == "prepare-commit-msg" and deferral.has_editor():

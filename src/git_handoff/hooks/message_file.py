@@ -63,6 +63,9 @@ class MessageFile:
         if message.text.rstrip("\n") != self.original.rstrip("\n"):
             _write(self.location, message.text)
 
+    def drop_waiver(self) -> None:
+        self.message = without_trailers(self.message, [WAIVER_KEY], _MARKS)
+
     def remember_as_template(self) -> None:
         """commit-msg cannot see a template that was given with `-t`."""
         _write(self._template_copy, "\n".join(self.bare.content()))

@@ -76,16 +76,6 @@ def parse_toml(path: str, text: str | None) -> tomlkit.TOMLDocument:
         raise HandoffError(f"{path} is not valid TOML: {error}", "correct it, then try again") from None
 
 
-def edit_lines(text: str, edit: Callable[[list[str]], None]) -> str:
-    """Apply an edit to lines that have no ends, and put the file's own ends back."""
-    body = text.removeprefix(BOM)
-    end = "\r\n" if body.count("\r\n") == body.count("\n") > 0 else "\n"
-    lines = body.removesuffix(end).split(end) if body else []
-    edit(lines)
-    last_end = end if lines and (not body or body.endswith(end)) else ""
-    return text[: len(text) - len(body)] + end.join(lines) + last_end
-
-
 def parse(path: str, lines: list[str]) -> Node | None:
     """The last document's tree. Nodes know their lines, and custom tags do no harm."""
     try:

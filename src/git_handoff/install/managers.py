@@ -1,11 +1,14 @@
 """Hooks that are not ours to rearrange: husky's, lefthook's, a committed folder, or a shared one.
 
-Adding a new file to the repository is safe. For anything else, the user gets the lines to add.
+Adding a new file to the repository is safe, and so is adding a line to a husky script, which is always
+shell. For anything else, the user gets the lines to add.
 """
 
 import os
 import re
 import shlex
+from functools import partial
+from itertools import takewhile
 
 from git_handoff import spelling
 from git_handoff.git.changes import is_ignored
@@ -54,8 +57,11 @@ def install_in_folder(hooks: Hooks) -> list[str]:
         script = os.path.join(scripts, stage)
         if can_write and (_is_untouched(script, stage) or not os.path.lexists(script)):
             report += _write_script(repo, script, stage)
+        elif can_write and is_husky(folder):
+            if not _has_our_line(script, stage):
+                report += edits.edit(repo, _path(repo, script), partial(_with_our_lines, stage=stage))
         elif _needs_us(hooks, stage):
-            asked += _lines_to_add(script, stage, must_execute=not is_husky(folder))
+            asked += _lines_to_add(script, stage)
     if asked and not can_write:
         report.append(f"Nothing was written to {scripts}: it is generated, or other repositories may use it.")
         asked.append(_way_out(repo))
@@ -65,7 +71,7 @@ def install_in_folder(hooks: Hooks) -> list[str]:
 
 
 def remove_scripts(hooks: Hooks) -> list[str]:
-    """Remove the scripts that `init` wrote, unless somebody has added to them."""
+    """Take out the lines that `init` wrote, and the scripts that hold nothing else."""
     repo = hooks.repo
     configs = installed.lefthook_configs(repo.root)
     listing = [name for name in configs if SHARED_SCRIPT in text_of(os.path.join(repo.root, name))]
@@ -78,9 +84,9 @@ def remove_scripts(hooks: Hooks) -> list[str]:
         if not listing:
             scripts.append(os.path.join(repo.root, installed.lefthook_script(stage)))
         for script in scripts:
-            if _is_untouched(script, stage) and _is_committed_folder(hooks, os.path.dirname(script)):
-                report.append(edits.delete(repo, _path(repo, script)))
-            elif calls_us(script, stage):
+            if calls_us(script, stage) and _is_committed_folder(hooks, os.path.dirname(script)):
+                report += edits.edit(repo, _path(repo, script), partial(_without_our_lines, stage=stage))
+            if calls_us(script, stage):
                 report.append(f"Remove the `handoff hook` line from {_shown(script)}")
     return report
 
@@ -103,16 +109,42 @@ def _call(stage: str, piped_from: str = "") -> str:
     return f"if command -v handoff >/dev/null; then {commands[stage]}; {otherwise}fi"
 
 
+def _our_lines(stage: str) -> list[str]:
+    """For a script that has other commands too."""
+    if stage != "pre-push":
+        return [_call(stage)]
+    # Git gives the refs once, on standard input; `exec` hands them to the rest of the script.
+    return ["refs=$(cat)", _call(stage, "printf '%s\\n' \"$refs\" | "), "exec <<REFS", "$refs", "REFS"]
+
+
+def _with_our_lines(text: str | None, stage: str) -> str:
+    """They go above the first command, where nothing can go round them."""
+    lines = (text or "").split("\n")
+    opening = takewhile(lambda line: line.startswith("#") or "/husky.sh" in line, lines[:-1])
+    at = len(list(opening))
+    return "\n".join([*lines[:at], *_our_lines(stage), *lines[at:]])
+
+
+def _without_our_lines(text: str | None, stage: str) -> str | None:
+    """None for a script that `init` wrote whole, in any release and wherever that was installed from."""
+    rest = text or ""
+    for ours in ("\n".join(_our_lines(stage)), _call(stage)):
+        pattern = "[^']*".join(map(re.escape, _HOW_TO_INSTALL.split(ours)))
+        rest = re.sub(rf"(?m)^{pattern}\n", "", rest)
+    return None if re.fullmatch(f"{re.escape(_HEADER)}({_FIRST_RELEASE_CALL})?", rest) else rest
+
+
 def _is_untouched(script: str, stage: str) -> bool:
-    """Whether `init` wrote all of it, in any release and wherever that was installed from."""
-    text = text_of(script)
-    if re.fullmatch(re.escape(_HEADER) + _FIRST_RELEASE_CALL, text):
-        return True
-    return _HOW_TO_INSTALL.sub("", text) == _HOW_TO_INSTALL.sub("", f"{_HEADER}{_call(stage)}\n")
+    return _without_our_lines(text_of(script), stage) is None
+
+
+def _has_our_line(script: str, stage: str) -> bool:
+    return installed.script_judges_messages(script) if stage == "commit-msg" else calls_us(script, stage)
 
 
 def _write_script(repo: Repo, script: str, stage: str) -> list[str]:
-    if _is_untouched(script, stage) and "command -v" in text_of(script) and os.access(script, os.X_OK):
+    # A teammate's `init` must not rewrite it just to name another place to install from.
+    if "command -v" in text_of(script) and os.access(script, os.X_OK):
         return []
     return [edits.save(repo, _path(repo, script), f"{_HEADER}{_call(stage)}\n", executable=True)]
 
@@ -123,22 +155,13 @@ def _needs_us(hooks: Hooks, stage: str) -> bool:
     return not hooks.runner(stage)
 
 
-def _lines_to_add(script: str, stage: str, *, must_execute: bool) -> list[str]:
+def _lines_to_add(script: str, stage: str) -> list[str]:
     shown = _shown(script)
     if not os.path.lexists(script):
         return [f"Create {shown}, executable, with:", "    #!/bin/sh", f"    {_call(stage)}"]
-    if calls_us(script, stage) and must_execute and not os.access(script, os.X_OK):
+    if _has_our_line(script, stage):
         return [f"Run: chmod +x {shown}"]
-    if stage == "commit-msg" and not installed.script_judges_messages(script):
-        old = ", in place of its other `handoff hook` line" if calls_us(script, stage) else ""
-        return [f"Add to {shown}, above its first command{old}:", f"    {_call(stage)}"]
-    if calls_us(script, stage):
-        return []
-    if stage != "pre-push":
-        return [f"Add to {shown}, above any exit or exec:", f"    {_call(stage)}"]
-    # Git gives the refs once, on standard input; `exec` hands them to the rest of the script.
-    lines = ["refs=$(cat)", _call(stage, "printf '%s\\n' \"$refs\" | "), "exec <<REFS", "$refs", "REFS"]
-    return [f"Add to the top of {shown}, below any #! line and without indentation:", "", *lines, ""]
+    return [f"Add to {shown}, above its first command:", *_our_lines(stage)]
 
 
 def _way_out(repo: Repo) -> str:

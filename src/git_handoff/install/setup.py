@@ -11,7 +11,7 @@ import json
 import os
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from git_handoff import spelling
@@ -104,13 +104,9 @@ def starting_text() -> str:
 
 def install_settings(project: Project, layout: str | None) -> list[str]:
     repo, path = project.repo, project.settings.source or SETTINGS_FILE
-    chosen: dict[str, object] = {}
-    if layout and layout != project.settings.layout:
-        chosen["layout"] = layout
-    is_chosen = "paths" in _our_table(edits.parse_toml(path, text_of(os.path.join(repo.root, path))))
-    found = [] if is_chosen else find_handoffs(repo)
-    if found:
-        chosen["paths"] = found
+    has_paths = "paths" in _our_table(edits.parse_toml(path, text_of(os.path.join(repo.root, path))))
+    found = [] if has_paths else find_handoffs(repo)
+    chosen = {"layout": layout if layout != project.settings.layout else "", "paths": found}
     report = edits.edit(repo, path, lambda text: _with_settings(path, text, chosen))
     if not repo.find(f":{path}"):
         is_ignored = staging.ignored(repo, [path])
@@ -126,17 +122,22 @@ def remove_settings(repo: Repo) -> list[str]:
     if not text:
         return []
     found = find_handoffs(repo)
-    layouts: list[dict[str, object]] = [{}, *({"layout": layout} for layout in LAYOUTS)]
-    choices = [*layouts, *(layout | {"paths": found} for layout in layouts if found)]
-    as_written = [_with_settings(SETTINGS_FILE, None, chosen) for chosen in choices]
+    as_written = [
+        _with_settings(SETTINGS_FILE, None, {"layout": layout, "paths": paths})
+        for layout in ("", *LAYOUTS)
+        for paths in ([], found)
+    ]
     if text in as_written or zlib.crc32(text.encode()) in _RELEASED_CHECKSUMS:
         return [edits.delete(repo, SETTINGS_FILE)]
     return [f"Kept {SETTINGS_FILE}, which holds your own settings"]
 
 
-def _with_settings(path: str, text: str | None, chosen: dict[str, object]) -> str:
+def _with_settings(path: str, text: str | None, chosen: Mapping[str, object]) -> str:
+    """The settings file with those of these values that are not empty."""
     text = starting_text() if text is None else text
     for key, setting in chosen.items():
+        if not setting:
+            continue
         document = edits.parse_toml(path, text)
         if key in document or "tool" in document:
             _our_table(document)[key] = setting
