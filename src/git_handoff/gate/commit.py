@@ -21,12 +21,12 @@ from git_handoff.gate.freshness import (
     named_handoffs,
     since_note,
 )
-from git_handoff.gate.seen import earlier_note, unseen_work
+from git_handoff.gate.seen import earlier_note, record_of, unseen_work
 from git_handoff.gate.update import Update, update_in, updates_among
 from git_handoff.gate.verdict import LINE, NOTE, Verdict, verdict
 from git_handoff.gate.work import Work, WorkCounter, is_work, total_work
 from git_handoff.git import state
-from git_handoff.git.changes import FileChange, staged
+from git_handoff.git.changes import FileChange, staged, unlike_other_parents
 from git_handoff.git.history import Commit, commits, is_forge_merge
 from git_handoff.git.refs import Ref
 from git_handoff.git.repo import Repo
@@ -77,7 +77,7 @@ def pending_commit(repo: Repo, message: str | None = None) -> Pending:
         parents = list(amended.parents)
         whole = staged(repo, since=parents[0] if parents else "")
     if len(parents) > 1:
-        whole = _unlike_every_parent(repo, parents, whole)
+        whole = unlike_other_parents(repo, whole, parents[1:])
         changes = changes if amended else whole
     if message is None:
         message = amended.message if amended else state.drafted_message(repo)
@@ -97,15 +97,6 @@ def made_commit(repo: Repo, commit_id: str) -> Pending:
     snapshot = Snapshot(repo, commit.id)
     project = project_at(snapshot)
     return Pending(project, snapshot, commit, commit.changes, cache(lambda: find_bases(project)))
-
-
-def _unlike_every_parent(repo: Repo, parents: Sequence[str], changes: list[FileChange]) -> list[FileChange]:
-    """What a merge takes whole from one side is not its own doing."""
-    others = [Snapshot(repo, parent) for parent in parents[1:]]
-    merged = [
-        change._replace(other_ids=tuple(other.blob(change.path) for other in others)) for change in changes
-    ]
-    return [change for change in merged if change.new_id not in change.other_ids]
 
 
 def judge_commit(pending: Pending, retry: str = "") -> Verdict:
@@ -185,15 +176,15 @@ def _own_note(
     recorded, unrecorded = [], []
     for update in islice(updates_among(project, documents, commit), _MOST_NOTES):
         is_judged = is_brought_in or update.document.path in _kept_notes(pending)
-        unseen = None if is_judged else unseen_work(counter, update, commit, work)
-        if unseen is None:
-            unrecorded.append(update)
+        record = None if is_judged else record_of(project, update.document.text)
+        if record:
+            recorded.append((update, unseen_work(counter, record, commit, work), record.time))
         else:
-            recorded.append((update, unseen))
+            unrecorded.append(update)
     if not recorded:
         return Need(update=unrecorded[0]) if unrecorded else None
-    # Of several notes, take the one that saw most of this work.
-    update, unseen = min(recorded, key=lambda pair: pair[1].total())
+    # Of several notes, take the one that saw most of this work, and then the one saved last.
+    update, unseen, _ = min(recorded, key=lambda note: (note[1].total(), -note[2]))
     if unseen.total() <= max(project.settings.allowance, (work - unseen).total()):
         return Need(uncovered=unseen, update=update)
     if unrecorded:

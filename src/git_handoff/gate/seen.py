@@ -31,7 +31,7 @@ class Record(NamedTuple):
     text: str  # the note's checksum
     branch: str
     head: str
-    time: int
+    time: float
     lines: dict[str, int]  # see `by_checksum`
 
 
@@ -50,9 +50,7 @@ def record_seen(project: Project, path: str, text: str, work: Mapping[str, int])
     import json
 
     repo = project.repo
-    new = Record(
-        path, _text_checksum(text), current_branch(repo), repo.head, int(time.time()), by_checksum(work)
-    )
+    new = Record(path, _text_checksum(text), current_branch(repo), repo.head, time.time(), by_checksum(work))
     kept = [record._asdict() for record in (new, *_records(repo))][:_MOST_RECORDS]
     with suppress(OSError, HandoffError):  # with no record, a note tells the commit that holds it
         files.replace(_location(repo), json.dumps(kept).encode(), durable=False)
@@ -67,13 +65,15 @@ def is_about_other_work(project: Project, path: str, work: Mapping[str, int]) ->
     return False
 
 
-def unseen_work(counter: WorkCounter, update: Update, commit: Commit, work: Work) -> Work | None:
-    """The part of a commit's work that its own note never saw. None when there is no record of that note."""
+def record_of(project: Project, text: str) -> Record | None:
+    """None for a handoff that `write` did not save here, or that was edited afterwards."""
+    checksum = _text_checksum(text)
+    return next((record for record in _records(project.repo) if record.text == checksum), None)
+
+
+def unseen_work(counter: WorkCounter, record: Record, commit: Commit, work: Work) -> Work:
+    """The part of a commit's work that its own note never saw."""
     repo = counter.project.repo
-    checksum = _text_checksum(update.document.text)
-    record = next((record for record in _records(repo) if record.text == checksum), None)
-    if not record:
-        return None
     unseen = work - by_path(record.lines, work)
     has_moved = record.head not in commit.parents and repo.resolve(record.head)
     if unseen and has_moved and record.branch == current_branch(repo):
@@ -122,7 +122,7 @@ def _since_written(counter: WorkCounter, parent: str, record: Record) -> tuple[C
     options = ("--numstat", "--first-parent", f"--max-count={_MOST_COMMITS}")
     holder, used = None, Work()
     for commit in commits(repo, [parent, *before], options=options):
-        if holder and commit.time < record.time:
+        if holder and commit.time < int(record.time):
             break  # a rebase has put older commits after `record.head`
         used += counter.in_changes(commit.changes)
         changes = [change for change in commit.changes if change.path == record.path]

@@ -132,6 +132,18 @@ def _raw_change(field: str, fields: Iterator[str]) -> FileChange:
     return FileChange(path, old_path, ids[0], ids[-1], columns[sides - 1], other_ids=tuple(ids[1:-1]))
 
 
+def unlike_other_parents(repo: Repo, changes: list[FileChange], others: Sequence[str]) -> list[FileChange]:
+    """The staged changes of a merge, without the files that it takes whole from another parent."""
+    for parent in others:
+        there = {change.path: change.old_id for change in staged(repo, count=False, since=parent)}
+        changes = [
+            change._replace(other_ids=(*change.other_ids, there[change.path]))
+            for change in changes
+            if there.get(change.path, change.new_id) != change.new_id
+        ]
+    return changes
+
+
 def beyond_merge(
     repo: Repo, parents: Sequence[str], merge: str, changes: Sequence[FileChange]
 ) -> list[FileChange]:
