@@ -194,7 +194,7 @@ def test_a_bare_commit_saves_what_the_commits_say(told):
     path = write(told, "--commit")
     assert (items(told, path, "done"), items(told, path, "next_steps")) == (DONE, ["cap it"])
     assert told.trailers()[:2] == [
-        ("Handoff", "Add jitter to the delay, after 1 other commit"),
+        ("Handoff", "Add jitter to the delay, and 1 other commit"),
         ("Handoff-Next", "cap it"),
     ]
     assert "no commit since the last note" in told.handoff("write", "--commit", code=2).text
@@ -209,6 +209,13 @@ def test_a_line_is_no_next_step_once_more_work_has_followed(told):
     told.work()
     path = write(told, "--summary", FIRST)
     assert items(told, path, "next_steps") == [] and "cap it" in items(told, path, "done")[-1]
+
+
+def test_an_earlier_commit_never_gives_its_subject_to_later_work(told):
+    told.work()
+    path = write(told, "--dead-end", "A fixed delay failed: stampede")
+    told.commit()
+    assert DONE[0] in told.read(path) and told.trailers()[0] == ("Handoff", "A fixed delay failed: stampede")
 
 
 def test_a_secret_in_a_subject_does_not_reach_the_note(gated):

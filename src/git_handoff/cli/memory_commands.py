@@ -90,7 +90,9 @@ def list_command(kind: str | None, tag: str | None, as_json: bool) -> None:
       handoff memory list --kind dead-end
     """
     with open_project() as project:
-        facts = [(path, fact) for path, fact in Facts(project).shown() if kind in (None, KINDS[fact.part])]
+        # Two branches may have added the same fact.
+        once = {(fact.id, fact.text): (path, fact) for path, fact in Facts(project).shown()}
+        facts = [(path, fact) for path, fact in once.values() if kind in (None, KINDS[fact.part])]
         names = [] if kind or tag else topics.list_topics(project)
     if tag:
         facts = [(path, fact) for path, fact in facts if tag.lstrip("#").lower() in map(str.lower, fact.tags)]

@@ -9,7 +9,7 @@ import click
 
 from git_handoff.cli.options import json_option
 from git_handoff.errors import HandoffError
-from git_handoff.gate.status import commits_to_note, current_status
+from git_handoff.gate.status import current_status
 from git_handoff.install.instructions import STEPS
 from git_handoff.notes.facts import BUCKETS
 from git_handoff.notes.model import KINDS
@@ -51,10 +51,9 @@ def wrap_up_command(source: BinaryIO | None, yes: bool, as_json: bool) -> None:
     answers = wrap_up.read_answers(given) if given else Answers({}, [], [])
     with open_project() as project:
         draft = drafts.as_draft(project.repo, source.name) if source else ""
-        now, commits = current_status(project), commits_to_note(project)
+        now = current_status(project)
         is_trivial = wrap_up.is_trivial(project, now)
-        said = prefill.said_by_commits(commits, has_more_work=bool(now.uncommitted))
-        items = prefill.open_items(project, commits, now.uncommitted)
+        said, items = prefill.starting_point(project, now.uncommitted)
         about = {"needs_handoff": not is_trivial, "open_items": [item._asdict() for item in items]}
         if is_trivial and not as_json:
             say(_TRIVIAL)
@@ -78,7 +77,7 @@ def wrap_up_command(source: BinaryIO | None, yes: bool, as_json: bool) -> None:
                 if not as_json:
                     say(*_memory_lines(project), *open_item_lines(items, _HOW_TO_CLOSE))
                 if answers.content:
-                    answers.content.update(said | answers.content)
+                    answers.content.update(prefill.left_to_say(said, answers.content))
             answers = answers._replace(content=combined(answers.content))
             proposal = wrap_up.propose(project, answers, now)
             if not as_json:

@@ -7,32 +7,18 @@ from typing import BinaryIO
 import click
 
 from git_handoff.cli.options import json_option
+from git_handoff.cli.write_flags import FLAGS, print_saved
 from git_handoff.errors import HandoffError
 from git_handoff.project import Project, open_project
-from git_handoff.report import finding_json, print_findings, print_json, say
+from git_handoff.report import finding_json, print_json
 from git_handoff.write import drafts
 from git_handoff.write.given import Content, combined, content_or_markdown, read_given
 from git_handoff.write.handoff import COMMAND, Saved, write_handoff, write_in_editor
-from git_handoff.write.prefill import open_item_lines, without_hints
-
-_FLAGS = (
-    ("--summary", "summary", "Where things stand. Becomes the commit's Handoff trailer."),
-    ("--done", "done", "Something that is finished."),
-    ("--in-progress", "in_progress", "Unfinished or blocked work: what was tried, and where it stalled."),
-    ("--decision", "decisions", "A choice, with its reason."),
-    ("--debated", "debated", "An option that was weighed."),
-    ("--dead-end", "dead_ends", "What failed, with its cause."),
-    ("--deferred", "deferred", "Work that was put off."),
-    ("--know", "should_know", "What the next person should know."),
-    ("--revisit", "revisit", "What should make someone look at a choice again."),
-    ("--skill", "skills", "Something worth making reusable."),
-    ("--next", "next_steps", "A next step."),
-    ("--close", "closed", "Close the thread or decision that `handoff resume` shows with this id."),
-)
+from git_handoff.write.prefill import without_hints
 
 
 def _part_options(function: Callable[..., None]) -> Callable[..., None]:
-    for flag, part, text in reversed(_FLAGS):
+    for flag, part, text in reversed(FLAGS):
         metavar = "ID" if part == "closed" else "TEXT"
         function = click.option(flag, part, multiple=True, metavar=metavar, help=text)(function)
     return function
@@ -73,7 +59,7 @@ def write_command(
         open_items = [item._asdict() for item in saved.open_items]
         print_json({"ok": True, **saved._asdict(), "warnings": warnings, "open_items": open_items})
     else:
-        _report(saved)
+        print_saved(saved)
 
 
 def _write_from(project: Project, source: BinaryIO, content: Content, *, stage: bool, commit: bool) -> Saved:
@@ -85,14 +71,3 @@ def _write_from(project: Project, source: BinaryIO, content: Content, *, stage: 
         given, markdown = content_or_markdown(without_hints(text))
     content = combined(content, given)
     return write_handoff(project, content, stage=stage, commit=commit, markdown=markdown, draft=draft)
-
-
-def _report(saved: Saved) -> None:
-    print_findings(saved.warnings)
-    if saved.commit:
-        say(f"Committed {saved.path} as {saved.commit[:7]}")
-    else:
-        verb = "Saved" if saved.is_new else "Extended"
-        say(f"{verb} and staged {saved.path}" if saved.staged else f"{verb} {saved.path}")
-    updated = [f"Updated {path}" for path in saved.updated]
-    say(*updated, *saved.notices, *open_item_lines(saved.open_items), f"Next: {saved.next_action}")

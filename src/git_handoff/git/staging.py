@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -13,6 +14,7 @@ from git_handoff.git.repo import Repo
 
 # A squash or `cherry-pick -n` leaves no ref to its source, but the reflog still knows that commit.
 _ELSEWHERE = ("--all", "--reflog", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD", "FETCH_HEAD", "^HEAD")
+_INDEX_TRIES, _INDEX_WAIT_SECONDS = 20, 0.05
 _READ_ONLY = "Not staged, because .git is read-only here. To stage: "
 
 
@@ -46,7 +48,7 @@ def stage(repo: Repo, paths: Sequence[str], *, force: bool = False) -> list[str]
     options = ["--verbose", "--sparse", "--force"] if force else ["--verbose", "--sparse"]
     try:
         # Git exits 1 for any path in an ignored folder, also for one that it tracks and did stage.
-        added = repo.git("add", *options, "--", *map(_literal, real), allow=() if force else (1,))
+        added = _patiently(repo, "add", *options, "--", *map(_literal, real), allow=() if force else (1,))
     except process.GitError as error:
         if is_read_only(repo):
             return [_READ_ONLY + add_command(repo, real)]
@@ -153,6 +155,18 @@ def commit_only(repo: Repo, paths: Sequence[str], message: str) -> tuple[bool, s
 def forget_head(repo: Repo) -> None:
     """Make `repo.head` ask git again."""
     vars(repo).pop("head", None)
+
+
+def _patiently(repo: Repo, *arguments: str, allow: tuple[int, ...]) -> str:
+    """Git fails at once while the index is locked, as it is for a moment by an IDE or another writer."""
+    for _ in range(_INDEX_TRIES - 1):
+        try:
+            return repo.git(*arguments, allow=allow)
+        except process.GitError as error:
+            if "index.lock" not in error.message or is_read_only(repo):
+                raise
+            time.sleep(_INDEX_WAIT_SECONDS)
+    return repo.git(*arguments, allow=allow)
 
 
 def _any_commit(repo: Repo, path: str, *selection: str) -> bool:

@@ -231,7 +231,7 @@ def _joined(previous: str, bodies: list[list[str]]) -> list[str]:
     lines: list[str] = []
     for body in filter(None, bodies):
         lines += body if _is_one_list(previous, body[0]) else ["", *body]
-        previous = body[-1]
+        previous = "" if "" in body else body[-1]  # as formatters space an item of several paragraphs
     return lines
 
 

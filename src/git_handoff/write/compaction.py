@@ -18,7 +18,7 @@ from git_handoff.index.store import Note
 from git_handoff.index.threads import seems_finished
 from git_handoff.lock import writers_lock
 from git_handoff.notes import render
-from git_handoff.notes.headings import part_of
+from git_handoff.notes.headings import exact_part
 from git_handoff.notes.model import (
     BULLET,
     KINDS,
@@ -259,7 +259,9 @@ def _with_entry(data: bytes, entry: Entry) -> bytes:
         tags.append(f"{SEEN_TAG}{entry.times}")
     # "It locked the table" says little without the subheading that it stood under.
     text = (
-        f"{entry.heading}: {entry.text}" if entry.heading and part_of(entry.heading) == OTHER else entry.text
+        f"{entry.heading}: {entry.text}"
+        if entry.heading and exact_part(entry.heading) == OTHER
+        else entry.text
     )
     kind = "thread" if entry.part in TAGGED_PARTS else KINDS[entry.part]
     return _with_fact(data, kind, text, tags, entry.id)

@@ -78,7 +78,7 @@ def discard_saved(repo: Repo, label: str, text: str) -> None:
     for location in waiting(repo, label):
         with suppress(UnreadableError, FileNotFoundError):
             draft = mask(decode(files.read_bytes(location)))
-            saved = [f" {identity(line)} " for line in text.splitlines()]
+            saved = [f" {identity(line)} " for line in decode(text.encode("utf-8", "replace")).split("\n")]
             if all(_is_saved(line, saved) for line in draft.split("\n") if not line.startswith("## ")):
                 discard(location)
 
@@ -108,7 +108,7 @@ def kept_on_failure(repo: Repo, label: str, text: str, command: str, draft: str 
     except Refused:
         raise
     except Exception as error:
-        if os.environ.get("HANDOFF_DEBUG"):
+        if os.environ.get("HANDOFF_DEBUG") or not text.strip():
             raise
         raise failure(repo, error, label, text, command, draft) from None
 

@@ -9,11 +9,11 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from git_handoff.gate.status import uncommitted_work
-from git_handoff.git.changes import untracked
+from git_handoff.gate.status import uncommitted_changes, uncommitted_work
 from git_handoff.git.refs import current_branch
 from git_handoff.notes import render
 from git_handoff.notes.model import PARTS
+from git_handoff.places import is_note
 from git_handoff.project import Project
 from git_handoff.report import mask
 from git_handoff.text import counted, printable
@@ -30,6 +30,7 @@ class GitState(NamedTuple):
     branch: str
     slug: str  # the branch as part of a file's name
     work: dict[str, int]  # uncommitted lines by path
+    has_notes: bool  # whether any note is not committed
     tree: list[str]  # the lines of the Working Tree section
     short_tree: list[str]  # the same for a handoff that has no room for names
 
@@ -39,7 +40,8 @@ def git_state(project: Project) -> GitState:
     # A linked worktree's folder is often named after its branch, so ask where the repository is.
     home, git_dir = os.path.split(repo.common_dir)
     name = os.path.basename(home if git_dir == ".git" else repo.root)
-    work = uncommitted_work(project)
+    changes = uncommitted_changes(project)
+    work = uncommitted_work(project, changes)
     branch = current_branch(repo)
     slug = "-".join(re.findall(r"[a-z0-9]+", branch.lower())) or "branch"
     if not branch:
@@ -48,14 +50,13 @@ def git_state(project: Project) -> GitState:
         place = f"branch `{branch}`"
     else:
         place, branch, slug = "a branch", "", "branch"
-    if not _can_show(name):
-        name = ""
-    if not work:
-        clean = [f"On {place}, clean."]
-        return GitState(name, branch, slug, work, clean, clean)
-    opening = [f"On {place}, all is committed except:", ""]
-    tree = opening + listing(work, set(untracked(repo)))
-    return GitState(name, branch, slug, work, tree, [*opening, _count(work, work, "file")])
+    tree = short_tree = [f"On {place}, clean."]
+    if work:
+        opening = [f"On {place}, all is committed except:", ""]
+        tree = opening + listing(work, {change.path for change in changes if not change.mode})
+        short_tree = [*opening, _count(work, work, "file")]
+    has_notes = any(is_note(change.path) for change in changes)
+    return GitState(name if _can_show(name) else "", branch, slug, work, has_notes, tree, short_tree)
 
 
 def listing(work: Mapping[str, int], new: Collection[str]) -> list[str]:

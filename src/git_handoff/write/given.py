@@ -34,7 +34,7 @@ _ALIASES = {
     "close": "closed",
     "closed_threads": "closed",
 }
-_DETAILS = "Details"
+_DETAILS, _REMARKS = "Details", "Text Around the JSON"
 _EXAMPLE = 'give an object such as {"summary": "...", "next_steps": ["..."]}'
 
 
@@ -76,7 +76,9 @@ def content_or_markdown(text: str) -> tuple[Content, str]:
     if not data:
         return {}, markdown
     # What stood around the fence is kept, but must not pass for the summary.
-    return content_from_json(parse_json(data)), f"## {_DETAILS}\n\n{markdown}" if markdown else ""
+    return content_from_json(
+        parse_json(data)
+    ), f"# Handoff\n\n## {_REMARKS}\n\n{markdown}" if markdown else ""
 
 
 def split_json(text: str) -> tuple[str, str]:

@@ -3,6 +3,8 @@
 import shlex
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from typing import NamedTuple
 
 from git_handoff import files
@@ -10,11 +12,13 @@ from git_handoff.errors import HandoffError
 from git_handoff.findings import Finding, Refused, graded, has_errors
 from git_handoff.gate.content import check_text
 from git_handoff.gate.seen import is_about_other_work, record_seen
-from git_handoff.gate.status import commits_to_note, uncommitted_work
+from git_handoff.gate.status import uncommitted_work
 from git_handoff.gate.update import counts_as_update, why_no_update
 from git_handoff.git import staging
+from git_handoff.git.changes import surveying_working_copy
 from git_handoff.git.state import MERGE, REBASE, operation
-from git_handoff.lock import writers_lock
+from git_handoff.index.threads import closing_line, find_open
+from git_handoff.notes.model import OTHER
 from git_handoff.notes.reader import read_handoffs
 from git_handoff.notes.render import Addition, extended
 from git_handoff.notes.words import ID_LENGTH, ids_in
@@ -66,57 +70,60 @@ def write_handoff(
     With `from_commits`, the commits since the last note fill in what a new handoff was not given.
     """
     repo, content = project.repo, combined(content)
-    has_text = bool(content or markdown.strip())
-    if not has_text and not commit:
+    typed = as_markdown(content, markdown)
+    if not typed.strip() and not commit:
         example = f'{COMMAND} --summary "what changed and why" --next "the next step"'
         raise HandoffError("there is nothing to write", example)
-    with writers_lock(repo.state_dir):
-        staging.forget_head(repo)  # another writer may have committed while we waited
-        pending = [] if has_text else uncommitted_handoffs(project)
-        if pending:
-            warnings = _checked(project, pending)
-            _commit(project, pending)
-            return Saved(pending[0], warnings, [], "git push", commit=repo.head)
-        commits = commits_to_note(project)
-        if not has_text and not commits:
-            raise HandoffError(
-                "there is no uncommitted handoff, and no commit since the last note",
-                f'{COMMAND} --commit --summary "what changed and why"',
-            )
-        content = content if has_text else {"summary": [prefill.summary_of(commits)]}
-        typed = as_markdown(content, markdown)
-        with drafts.kept_on_failure(repo, drafts.HANDOFF_DRAFT, typed, COMMAND, draft):
-            state = git_state(project)
-            said = prefill.said_by_commits(commits if from_commits else [], has_more_work=bool(state.work))
+    if not typed.strip() and uncommitted_handoffs(project):
+        return _commit_pending(project)
+    keeping = partial(drafts.kept_on_failure, repo, drafts.HANDOFF_DRAFT, typed, COMMAND, draft)
+    with keeping(), surveying_working_copy(repo):
+        state = git_state(project)
+        start = prefill.starting_point(project, state.work, is_alone=commit)
+    said = start.said if from_commits else {}
+    if not typed.strip() and not said:
+        raise HandoffError(
+            "there is no uncommitted handoff, and no commit since the last note",
+            f'{COMMAND} --commit --summary "what changed and why"',
+        )
+    # A new note has a name of its own, so only a file that others may change needs the lock.
+    is_shared = commit or state.has_notes or project.places.layout != "notes"
+    with _lock(project) if is_shared else nullcontext():
+        with keeping():
             composed = _compose(project, state, content, markdown, said)
             if has_errors(composed.findings):
                 raise _refusal(project, composed, typed, draft)
-            touched = prefill.open_items(project, commits, state.work)
-            text = composed.target.file_with(composed.handoff)
-            save.store(project, composed.target.path, text)
-        if draft:
-            drafts.discard(draft)
+            save.store(project, composed.target.path, composed.target.file_with(composed.handoff))
+        drafts.discard(draft)
         drafts.discard_saved(repo, drafts.HANDOFF_DRAFT, composed.handoff)
         saved = _finish(project, composed, state, stage=stage, commit=commit)
     named = ids_in(composed.handoff)
-    unseen = [item for item in touched if item.id not in named and item.text not in composed.handoff]
+    unseen = [item for item in start.open_items if item.id not in named and item.text not in composed.handoff]
     return saved._replace(open_items=unseen)
 
 
 def write_in_editor(project: Project, *, stage: bool, commit: bool) -> Saved:
     if commit and uncommitted_handoffs(project):
-        return write_handoff(project, {}, commit=True)
-    commits, work = commits_to_note(project), uncommitted_work(project)
-    said = prefill.said_by_commits(commits, has_more_work=bool(work))
-    start = prefill.editor_draft(said, prefill.open_items(project, commits, work))
+        return _commit_pending(project)
+    start = prefill.starting_point(project, uncommitted_work(project), is_alone=commit)
     # With --commit, what the commits say is enough, as it is without a terminal.
+    needs_change = not (commit and start.said)
     text, draft = drafts.edit(
-        project.repo, drafts.HANDOFF_DRAFT, start, COMMAND, needs_change=not (commit and said)
+        project.repo, drafts.HANDOFF_DRAFT, prefill.editor_draft(start), COMMAND, needs_change=needs_change
     )
     markdown = prefill.without_hints(decode(text.encode()))
     return write_handoff(
         project, {}, stage=stage, commit=commit, markdown=markdown, draft=draft, from_commits=False
     )
+
+
+@contextmanager
+def _lock(project: Project) -> Iterator[None]:
+    from git_handoff.lock import writers_lock  # filelock takes longer to import than a note to write
+
+    with writers_lock(project.repo.state_dir):
+        staging.forget_head(project.repo)  # another writer may have committed while we waited
+        yield
 
 
 def _compose(project: Project, state: GitState, content: Content, markdown: str, said: Content) -> _Composed:
@@ -141,7 +148,11 @@ def _compose(project: Project, state: GitState, content: Content, markdown: str,
 def _forms(target: Target, state: GitState, own: list[Addition], said: Content) -> Iterator[str]:
     """The handoff with all that we can add to its author's text, and then with less and less of that."""
     given = {addition.part for addition in own if addition.lines}
-    filled = from_content({part: said[part] for part in said if part not in given}, target.layout)
+    left = prefill.left_to_say(said, given)
+    filled = from_content(left, target.layout)
+    if "summary" not in (*given, *left) and "done" in left:
+        # Under Done, the subject of an earlier commit would become the trailer of this one.
+        filled = [addition._replace(part=OTHER, heading="Earlier Commits") for addition in filled]
     choices = [([], state.tree)]
     if target.is_new:
         choices = [(filled, state.tree), (filled, state.short_tree), ([], state.short_tree)]
@@ -166,8 +177,6 @@ def _with_closings(project: Project, content: Content, target: Target) -> Conten
     """Spell out each id to close. One that this handoff closes already is no error: commands get rerun."""
     if "closed" not in content:
         return content
-    from git_handoff.index.threads import closing_line, find_open  # loads the database
-
     done = [item.text for old in read_handoffs(target.handoff) for item in old.part("closed")]
     wanted = [
         typed for typed in content["closed"] if not any(text.startswith(f"{typed.lower()}:") for text in done)
@@ -187,8 +196,10 @@ def _cosmetic(project: Project, target: Target, text: str) -> list[Finding]:
 def _refusal(project: Project, composed: _Composed, typed: str, draft: str) -> Refused:
     """The errors at their lines in the draft, unless they are in text that was in the file before."""
     target = composed.target
-    draft = drafts.keep(project.repo, drafts.HANDOFF_DRAFT, typed, draft)
     errors = [finding for finding in composed.findings if finding.severity == "error"]
+    if not typed.strip():
+        return Refused(finding._replace(path="") for finding in errors)
+    draft = drafts.keep(project.repo, drafts.HANDOFF_DRAFT, typed, draft)
     rules = {finding.rule for finding in errors}
     own = [finding for finding in check_text(project, target.path, typed) if finding.rule in rules]
     if not own and ((target.is_new and not target.before) or "cosmetic" in rules):
@@ -227,6 +238,16 @@ def _finish(project: Project, composed: _Composed, state: GitState, *, stage: bo
     if operation(repo) == REBASE:
         return saved._replace(next_action="git commit (or git rebase --continue, to put it in this commit)")
     return saved._replace(next_action="git commit")
+
+
+def _commit_pending(project: Project) -> Saved:
+    with _lock(project):
+        paths = uncommitted_handoffs(project)
+        if not paths:
+            raise HandoffError("another command has just committed the handoff")
+        warnings = _checked(project, paths)
+        _commit(project, paths)
+        return Saved(paths[0], warnings, [], "git push", commit=project.repo.head)
 
 
 def _commit(project: Project, paths: list[str]) -> None:

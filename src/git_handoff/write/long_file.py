@@ -71,7 +71,7 @@ def shorten_file(project: Project, path: str) -> Shortened:
             rest[place:place] = [pointer, ""] if place and not rest[place - 1].strip() else ["", pointer, ""]
         shorter = "\n".join(rest).rstrip("\n") + "\n"
         archive = save.load(project, topic)
-        moved = closed("\n".join(lines[number - 1] for number in sorted(copied))).strip("\n")
+        moved = closed("\n".join(_spaced(lines, copied))).strip("\n")
         if moved not in decode(archive):
             start = [""] if archive else ["# Earlier sections", ""]
             title = f"## From `{path}`, {time.strftime('%Y-%m-%d', time.gmtime())}"
@@ -80,6 +80,14 @@ def shorten_file(project: Project, path: str) -> Shortened:
         files = {topic: archive, path: styled_like(original.decode(), shorter).encode()}
         headings = [lines[number - 1] for number in sorted(copied) if lines[number - 1].startswith("#")]
         return Shortened(topic, len(removed), shorter.count("\n"), headings, save.save_moved(project, files))
+
+
+def _spaced(lines: list[str], numbers: set[int]) -> Iterator[str]:
+    """These lines, each with the empty one that stood above it."""
+    for number in sorted(numbers):
+        if number - 1 not in numbers and not lines[number - 2].strip():
+            yield ""
+        yield lines[number - 1]
 
 
 def _choose(project: Project, path: str, topic: str, text: str) -> tuple[list[Piece], list[Piece]]:
@@ -93,7 +101,7 @@ def _choose(project: Project, path: str, topic: str, text: str) -> tuple[list[Pi
         span = range(handoff.line, handoff.end + 1) if is_log(handoffs) else range(1, len(lines) + 1)
         left = {number: lines[number - 1] for number in span}
         is_over = bool(excess(list(left.values()), budget))
-        pieces = _in_order(list(_pieces(handoff, budget)), times)
+        pieces = _in_order(list(_pieces(handoff, budget, is_entry=is_log(handoffs))), times)
         for index, piece in enumerate(pieces):
             is_crowded = is_over and excess(list(left.values()), budget * 3 // 4)
             if not is_crowded or index == len(pieces) - 1 or not refused.isdisjoint(piece.lines):
@@ -130,11 +138,12 @@ def _in_order(pieces: list[Piece], times: Mapping[int, int]) -> list[Piece]:
     return sorted(pieces, key=order)
 
 
-def _pieces(handoff: Handoff, budget: int) -> Iterator[Piece]:
+def _pieces(handoff: Handoff, budget: int, *, is_entry: bool) -> Iterator[Piece]:
     """Text above the first section stays, unless it is long."""
     items = [item for item in handoff.items if item.line >= handoff.line]
     opening_end = handoff.sections[0].line - 1 if handoff.sections else handoff.end
     opening = Section("", "summary", 0, handoff.line, opening_end)
+    title = [range(handoff.line, handoff.line + 1)] if is_entry else []
     above: list[tuple[Section, range]] = []
     for section in (opening, *handoff.sections):
         own = [item for item in items if section.line <= item.line <= section.end]
@@ -146,7 +155,7 @@ def _pieces(handoff: Handoff, budget: int) -> Iterator[Piece]:
         is_long = len(body) > budget // 2
         if not own or (section is opening and not is_long):
             continue
-        context = tuple(span for _, span in above[1:])
+        context = (*title, *(span for _, span in above[1:]))
         dates = [date_in(outer.heading) or "" for outer, _ in reversed(above)]
         whole = Piece(body, context, section.part, _is_finished(own), next(filter(None, dates), ""))
         yield from _items_of(whole, own) if is_long else [whole]

@@ -1,10 +1,12 @@
 """What a handoff starts from: what the commits already say, and the open items that the work touches."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from git_handoff.gate.status import work_to_note
 from git_handoff.git.history import Commit
+from git_handoff.index.threads import touched_items
 from git_handoff.notes.message_lines import next_steps_in
 from git_handoff.notes.model import KINDS, PARTS
 from git_handoff.notes.placeholders import says_nothing
@@ -41,44 +43,54 @@ class OpenItem(NamedTuple):
         return f"[{self.id}] {self.kind}: {shorten(self.text, 100)}"
 
 
-def said_by_commits(commits: Sequence[Commit], *, has_more_work: bool) -> Content:
-    """Their subjects and `Next:` lines, which a squash would lose.
+class Start(NamedTuple):
+    said: Content  # what the commits since the last note say, which a squash would lose
+    open_items: list[OpenItem]  # those about the files of these commits and of the uncommitted work
 
-    Only the last line still says what comes next, and only while no uncommitted work has followed it.
-    """
-    told = [commit for commit in commits if not (commit.is_merge or commit.subject.startswith(_NO_SUBJECT))]
-    steps = {commit.id: next_steps_in(mask(commit.message)) for commit in told[-MAX_SUBJECTS:]}
-    with_line = [identifier for identifier in steps if steps[identifier]]
-    next_steps = steps.pop(with_line[-1]) if with_line and not has_more_work else []
-    done = []
-    for commit in told[-MAX_SUBJECTS:]:
-        planned = "; ".join(step for step in steps.get(commit.id, ()) if step.lower() != "none")
+
+def starting_point(project: Project, work: Mapping[str, int], *, is_alone: bool = False) -> Start:
+    """`work` is what is not committed, and a handoff that `is_alone` will be committed without it."""
+    commits, committed = work_to_note(project)
+    commits = [
+        commit for commit in commits if not (commit.is_merge or commit.subject.startswith(_NO_SUBJECT))
+    ]
+    is_up_to_date = is_alone or sum(work.values()) <= project.settings.allowance
+    paths = [*work, *committed]
+    entries = touched_items(project, paths)[:MAX_OPEN_ITEMS] if paths else []
+    items = [OpenItem(entry.id, KINDS[entry.part], entry.text) for entry in entries]
+    return Start(_said_by(commits, is_up_to_date=is_up_to_date) if commits else {}, items)
+
+
+def left_to_say(said: Content, given: Collection[str]) -> Content:
+    """What the commits say of the parts that were not `given`."""
+    left = {part: items for part, items in said.items() if part not in given}
+    if "done" in given:
+        left.pop("summary", None)  # the author's own words make the better trailer
+    if left.get("done") == left.get("summary"):
+        left.pop("done", None)
+    return left
+
+
+def _said_by(commits: Sequence[Commit], *, is_up_to_date: bool) -> Content:
+    """Once more work has followed, the last commit no longer says where things stand or what comes next."""
+    recent = commits[-MAX_SUBJECTS:]
+    steps = [next_steps_in(mask(commit.message)) for commit in recent]
+    said: Content = {"done": []}
+    if is_up_to_date:
+        # A commit with no line may have been too small to need one.
+        newest = max((index for index, own in enumerate(steps) if own), default=-1)
+        others = f", and {counted(len(commits) - 1, 'other commit')}" if len(commits) > 1 else ""
+        said["summary"] = [mask(recent[newest].subject) + others]
+        said["next_steps"], steps[newest] = steps[newest], []
+    for commit, own in zip(recent, steps, strict=True):
+        planned = "; ".join(step for step in own if step.lower() != "none")
         if planned:
-            done.append(f"{mask(commit.subject)} (next was: {planned})")
+            said["done"].append(f"{mask(commit.subject)} (next was: {planned})")
         elif not says_nothing(commit.subject):
-            done.append(mask(commit.subject))
-    if len(told) > MAX_SUBJECTS:
-        done.append(f"Before these came {counted(len(told) - MAX_SUBJECTS, 'more commit')}")
-    return combined({"done": done, "next_steps": next_steps})
-
-
-def summary_of(commits: Sequence[Commit]) -> str:
-    """For a note that nobody gave any text: the last subject, and how much came before it."""
-    subjects = [commit.subject for commit in commits if not commit.subject.startswith(_NO_SUBJECT)]
-    if len(subjects) > 1:
-        return f"{mask(subjects[-1])}, after {counted(len(subjects) - 1, 'other commit')}"
-    return mask("".join(subjects))
-
-
-def open_items(project: Project, commits: Sequence[Commit], work: Collection[str]) -> list[OpenItem]:
-    """The open items about the files of these commits and of the uncommitted work."""
-    paths = list(dict.fromkeys([*work, *(change.path for commit in commits for change in commit.changes)]))
-    if not paths:
-        return []
-    from git_handoff.index.threads import touched_items  # loads the database
-
-    entries = touched_items(project, paths)
-    return [OpenItem(entry.id, KINDS[entry.part], entry.text) for entry in entries[:MAX_OPEN_ITEMS]]
+            said["done"].append(mask(commit.subject))
+    if len(commits) > len(recent):
+        said["done"].append(f"Before these came {counted(len(commits) - len(recent), 'more commit')}")
+    return combined(said)
 
 
 def open_item_lines(items: Sequence[OpenItem], how: str = "handoff write --close ID") -> list[str]:
@@ -87,7 +99,8 @@ def open_item_lines(items: Sequence[OpenItem], how: str = "handoff write --close
     return [f"This work touches these open items. To close one: {how}", *(f"  {item}" for item in items)]
 
 
-def editor_draft(said: Content, items: Sequence[OpenItem]) -> str:
+def editor_draft(start: Start) -> str:
+    said, items = start
     lines = [_HINT.format("These comments and empty sections are left out.")]
     for part, question in _QUESTIONS.items():
         if part == "closed" and not items:

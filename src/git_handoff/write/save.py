@@ -1,7 +1,9 @@
 """The way text reaches a handoff or memory file: checked first, written whole, then staged."""
 
 import os
+import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from git_handoff import files
@@ -13,6 +15,8 @@ from git_handoff.places import HANDOFF
 from git_handoff.project import Project
 from git_handoff.text import decode
 from git_handoff.write import drafts
+
+_LEFTOVER_SECONDS = 60
 
 
 class Stored(NamedTuple):
@@ -67,7 +71,7 @@ def save_moved(project: Project, texts: Mapping[str, bytes]) -> list[str]:
 def store(project: Project, path: str, text: str) -> None:
     """Write text that has passed the rules."""
     location = files.inside(project.repo.root, path)
-    files.remove_leftovers(os.path.dirname(location))
+    _remove_leftovers(location)
     files.replace(location, text.encode())
 
 
@@ -92,3 +96,15 @@ def remove(project: Project, paths: Sequence[str]) -> list[str]:
     for location in locations:
         os.unlink(location)
     return notices
+
+
+def _remove_leftovers(location: str) -> None:
+    """Delete what a killed writer left. A new note is written with no lock, so its file may be in use."""
+    folder, name = os.path.split(location)
+    with suppress(OSError):
+        for file in [file for file in os.scandir(folder) if file.name.endswith(files.TEMPORARY)]:
+            if (
+                file.name.startswith(f".{name[:50]}.")
+                or time.time() - file.stat().st_mtime > _LEFTOVER_SECONDS
+            ):
+                os.unlink(file)

@@ -52,7 +52,7 @@ def targets(project: Project, state: GitState) -> Iterator[Target]:
             yield target
             if target.is_new and not target.carried:
                 return
-    for path in pending_notes(project):
+    for path in pending_notes(project) if state.has_notes else ():
         if not is_about_other_work(project, path, state.work):
             with suppress(UnreadableError):
                 original = read_as_saved(project.repo.root, path) or ""
@@ -133,17 +133,24 @@ def _file_targets(project: Project, state: GitState) -> Iterator[Target]:
     if text.strip() in ("", lasting.strip()):
         yield renewed
     elif len(split_log(text)) == 1:  # a log's entries cannot be carried into one handoff
-        yield renewed._replace(carried=list(_carried(text, lasting)))
+        yield renewed._replace(carried=_carried(text, lasting))
 
 
-def _carried(text: str, lasting: str) -> Iterator[Addition]:
+def _carried(text: str, lasting: str) -> list[Addition]:
     """What a text says that no base has yet. Its summary and next steps are kept as what they were."""
+    known = list(_pieces(lasting)) if len(split_log(lasting)) == 1 else []
+    return [piece for piece in _pieces(text) if piece not in known]
+
+
+def _pieces(text: str) -> Iterator[Addition]:
     for part, heading, lines in from_markdown(render.without_header(text), "file"):
-        body = "\n".join(lines)
-        # Only a plain list is taken apart, so that no item loses the line that leads into it.
-        for piece in re.split(r"\n+(?=- )", body) if body.startswith("- ") else [body]:
-            if f"\n{piece}\n" in f"\n{lasting}\n":
-                continue
+        pieces = ["\n".join(lines)]
+        # Only lists and summaries are taken apart, so that no item loses the line that leads into it.
+        if pieces[0].startswith("- "):
+            pieces = re.split(r"\n+(?=- )", pieces[0])
+        elif part == "summary" and "```" not in pieces[0]:
+            pieces = re.split(r"\n\n+(?=\w)", pieces[0])
+        for piece in pieces:
             if part in _EARLIER_LABELS:
                 earlier = f"{_EARLIER_LABELS[part]}: {piece.removeprefix('- ')}"
                 yield Addition(OTHER, _EARLIER, render.item_lines("done", earlier))
