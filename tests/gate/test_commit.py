@@ -306,7 +306,7 @@ def test_stray_files_in_the_root_cover_no_work_elsewhere(gated):
 def test_a_squash_gives_no_warning_that_the_note_predates_its_work(gated):
     gated.git("switch", "-qc", "topic")
     gated.work()
-    gated.commit_unchecked()
+    gated.commit_unchecked("Retry dropped connections")
     gated.note("Reconnect now backs off", "--commit")
     gated.git("switch", "-q", "main")
     gated.git("merge", "--squash", "topic")

@@ -227,3 +227,9 @@ def not_checked_out(repo: Repo, pathspecs: Sequence[str]) -> dict[str, str]:
 def is_ignored(repo: Repo, path: str) -> bool:
     # Git fails on a path behind a symbolic link, which it does not ignore either.
     return bool(repo.git("check-ignore", "--", f"./{path}", allow=(1, 128)))
+
+
+def files_holding(repo: Repo, text: str, pathspecs: Sequence[str]) -> list[str]:
+    """The files of the working copy, tracked or not, that hold this text."""
+    options = ("-z", "--files-with-matches", "--untracked", "--no-color", "--fixed-strings")
+    return repo.git("grep", *options, "-e", text, "--", *pathspecs, allow=(1,)).split("\0")[:-1]
