@@ -86,6 +86,7 @@ def test_made_up_credentials_are_found_and_their_look_alikes_pass():
         ("Revoke § soon", "xoxs-{d12}-{d12}-{d12}-{h64}"),
         ("Revoke § soon", "shippo_live_{h40}"),
         ("Revoke § soon", "rdme_{l70}"),
+        ("The password is §...", "{Word}{d4}"),
         ("smtp_pass=§", "{word}"),
         ("The admin pass is §", "{Word}{d3}"),
         ("| pass | § |", "{Word}{d3}!"),

@@ -42,15 +42,15 @@ class Checker:
             change for change in changes if change.is_file and self.project.places.is_checked(change.path)
         ]
 
-    def content(self, change: FileChange) -> list[Finding]:
-        """Every rule but `secret` and `private-data`."""
-        try:
-            return content_findings(load(self.project, change), self.context)
-        except UnreadableError as error:
-            return [_unreadable(change.path, error)]
-
     def contents(self, changes: Iterable[FileChange]) -> list[Finding]:
-        return [finding for change in fetched(self.project, changes) for finding in self.content(change)]
+        """Every rule but `secret` and `private-data`, which `scanner` gives."""
+        findings = []
+        for change in fetched(self.project, changes):
+            try:
+                findings += content_findings(load(self.project, change), self.context)
+            except UnreadableError as error:
+                findings.append(_unreadable(change.path, error))
+        return findings
 
 
 def check_text(project: Project, path: str, text: str, old_text: str = "") -> list[Finding]:

@@ -57,41 +57,27 @@ _OUR_PLUGINS = (
 )
 
 
-class BaselineEntry(NamedTuple):
-    path: str
-    line: object
-    is_real: bool  # audited, and found to be a real secret
-
-
 class Baseline(NamedTuple):
-    entries: dict[str, list[BaselineEntry]]  # by the hash of the value
+    places: dict[str, list[tuple[str, object]]]  # each path and line, by the hash of the value
+    real: set[str]  # the hashes that an audit found to be real secrets
     is_broken: bool = False
-
-    def lists(self, hashed: str) -> bool:
-        return hashed in self.entries
-
-    def lists_at(self, hashed: str, path: str, line: int) -> bool:
-        return any((entry.path, entry.line) == (path, line) for entry in self.entries.get(hashed, ()))
-
-    def calls_real(self, hashed: str) -> bool:
-        return any(entry.is_real for entry in self.entries.get(hashed, ()))
 
 
 @lru_cache(maxsize=1)
 def read_baseline(data: bytes | None) -> Baseline:
-    """A baseline that cannot be read clears nothing."""
-    entries: dict[str, list[BaselineEntry]] = {}
+    """A baseline that cannot be read allows nothing."""
+    baseline = Baseline({}, set())
     try:
         by_path = json.loads(data)["results"] if data else {}
         for path, results in by_path.items():
             for result in results:
-                entry = BaselineEntry(
-                    path.replace("\\", "/"), result.get("line_number"), bool(result.get("is_secret"))
-                )
-                entries.setdefault(result["hashed_secret"], []).append(entry)
+                place = path.replace("\\", "/"), result.get("line_number")
+                baseline.places.setdefault(result["hashed_secret"], []).append(place)
+                if result.get("is_secret"):
+                    baseline.real.add(result["hashed_secret"])
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return Baseline({}, is_broken=True)
-    return Baseline(entries)
+        return Baseline({}, set(), is_broken=True)
+    return baseline
 
 
 @cache
@@ -112,7 +98,7 @@ def is_allowed(line: Line, hit: Hit, baseline: Baseline, path: str) -> bool:
         return True
     if hit.kind == tokens.PRIVATE_KEY and _has_pragma(line.above):  # a key's header speaks for its body
         return True
-    return bool(baseline.entries) and _in_baseline(line, hit, baseline, path)
+    return bool(baseline.places) and _in_baseline(line, hit, baseline, path)
 
 
 def _has_pragma(line: str, previous: str = "") -> bool:
@@ -182,14 +168,15 @@ def _in_baseline(line: Line, hit: Hit, baseline: Baseline, path: str) -> bool:
     """Whether an entry names this secret, by any plugin's idea of where its value starts and ends."""
     value = line.text[hit.start : hit.end]
     around = line.text[max(0, hit.start - 100) : hit.end + 10][:_WINDOW]
-    parts = {value, *(part for plugin in _stock_plugins() for part in plugin.analyze_string(around))}
-    parts.update(part for plugin in _OUR_PLUGINS for part in plugin.analyze_string(around))
-    names = {part: _hash(part) for part in parts if part.strip(' =:"') in value}
-    if any(map(baseline.calls_real, names.values())):
+    plugins = (*_stock_plugins(), *_OUR_PLUGINS)
+    parts = {value, *(part for plugin in plugins for part in plugin.analyze_string(around))}
+    hashes = {part: _hash(part) for part in parts if part.strip(' =:"') in value}
+    if not baseline.real.isdisjoint(hashes.values()):
         return False
-    for part, name in names.items():
+    for part, hashed in hashes.items():
+        places = baseline.places.get(hashed, [])
         # The stock entry for a GitHub token is the hash of "ghp", which must not clear every other one.
         is_whole = 2 * len(part) > len(value)
-        if (is_whole and baseline.lists(name)) or baseline.lists_at(name, path, line.number):
+        if (is_whole and places) or (path, line.number) in places:
             return True
     return False

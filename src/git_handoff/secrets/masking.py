@@ -101,8 +101,8 @@ def _working_allowlist(folder: str, _repo: Repo | None) -> Allowlist:
         if allowlist.baseline:
             from git_handoff.secrets.engine import read_baseline
 
-            for entries in read_baseline(allowlist.baseline).entries.values():
-                paths.update(entry.path for entry in entries)
+            for listed in read_baseline(allowlist.baseline).places.values():
+                paths.update(path for path, _line in listed)
         for path in filter(places.is_scanned, paths):
             allowlist.learn(salvage(working_bytes(repo, path) or b""), path)
     return allowlist

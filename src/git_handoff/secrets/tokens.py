@@ -107,9 +107,8 @@ EasyPost: EZAK EZTK
 """
 
 _ROWS = [row.split(": ") for row in _TABLE.strip().split("\n")]
-VENDORS = {prefix: vendor for vendor, prefixes in _ROWS for prefix in prefixes.split()}
-PREFIXES = tuple(VENDORS)
-
+_VENDORS = {prefix: vendor for vendor, prefixes in _ROWS for prefix in prefixes.split()}
+_PREFIXES = tuple(_VENDORS)
 
 _RUN = re.compile(r"[A-Za-z0-9_+/.~-]{16,}+=?=?")
 # These prefixes alone start too many words.
@@ -198,23 +197,24 @@ def vendor_tokens(line: str, above: str = "") -> Iterator[Hit]:
                 yield Hit(start, start + len(run), kind)
         offset = 0
         for part in run.split("/"):
-            if part.startswith(PREFIXES) and (kind := _vendor_of(run[offset : offset + 200])):
+            if part.startswith(_PREFIXES) and (kind := _vendor_of(run[offset : offset + 200])):
                 yield Hit(start + offset, start + len(run), kind)
                 break
             offset += len(part) + 1
 
 
 def _vendor_of(token: str) -> str:
-    prefix = max(filter(token.startswith, PREFIXES), key=len)
+    prefix = max(filter(token.startswith, _PREFIXES), key=len)
     body = token[len(prefix) :]
     pieces = segments(body)
-    if len(body) < (12 if prefix == "npg_" else _SHORTEST_BODY) or is_masked(body):
+    shortest = 12 if prefix == "npg_" else _SHORTEST_BODY
+    if len(body) < shortest or is_masked(body):
         return ""
     if len(prefix) <= 4 and "/" in body[:_SHORTEST_BODY] and oddness(body) < 0.6:
         return ""
     generated = is_opaque(body) or (oddness(body) >= 0.45 and max(map(len, pieces)) >= 10)
     in_hex = len("".join(piece for piece in pieces if is_hex(piece))) >= 24
-    return f"{VENDORS[prefix]} Token" if generated or in_hex else ""
+    return f"{_VENDORS[prefix]} Token" if generated or in_hex else ""
 
 
 def random_tokens(line: str, above: str = "") -> Iterator[Hit]:
@@ -274,9 +274,8 @@ def is_public_id(run: str) -> bool:
     if len(run) == 46 and run.startswith("Qm"):
         return True  # an IPFS id
     # Ids that sort by time start with "01": a ULID, and the like after a prefix.
-    if pieces[-1].startswith("01") and (
-        len(pieces[-1]) == 26 or (len(pieces[-1]) == 24 and len(pieces) == 2)
-    ):
+    last = pieces[-1]
+    if last.startswith("01") and (len(last) == 26 or (len(last) == 24 and len(pieces) == 2)):
         return True
     stem, _, extension = run.rpartition(".")
     if stem and extension.isalpha() and extension.islower() and len(extension) <= 5:
@@ -327,7 +326,7 @@ def is_bare_header(hit: Hit, line: str, below: str) -> bool:
     """Whether this is a key's header with other text below it, as in a list of what a scanner looks for."""
     if hit.kind != PRIVATE_KEY or not re.fullmatch(_HEADER, line[hit.start : hit.end]):
         return False
-    return bool(below.strip()) and not re.match(_KEY_GOES_ON, below.lstrip(" \t>\"'`"))
+    return bool(below.strip()) and not re.search(_KEY_GOES_ON, below)
 
 
 def opens_public_block(line: str) -> bool:
@@ -341,7 +340,8 @@ def body_of(line: str) -> str:
 
 
 def private_keys(line: str, above: str = "") -> Iterator[Hit]:
-    if opens_key(above[-200:]) and (body := body_of(line)) and not is_masked(body):
+    body = body_of(line) if opens_key(above[-200:]) else ""
+    if body and not is_masked(body):
         yield Hit(line.index(body), line.index(body) + len(body), PRIVATE_KEY)
     if "PRIVATE KEY" not in line and "PuTTY-" not in line:
         return

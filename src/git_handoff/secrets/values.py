@@ -55,7 +55,7 @@ _WORD_FOR_SECRET = ("password", "passwd", "secret", "token", "key", "cred", "pwd
 # What only a regular expression, a glob or escaped HTML holds. One symbol alone could be a password's.
 _PATTERN = (
     r"\\[sSdDwW][*+{]|\\\.\w|\[\^|\[[^\]]*(?:a-z|A-Z|0-9|a-f)|\(\?[i:=!]|\.[*+][)?$]|[a-z]\.\*[A-Za-z]{3}|\)\$/?$|\*\*|\*\.\w+$"
-    r"|^\*[\w.-]+\*?$|&(?:lt|gt|quot|amp|#\d+);"
+    r"|^\*[a-z._-]+\*?$|&(?:lt|gt|quot|amp|#\d+);"
 )
 _EXTENSIONS = """
 md txt json yaml yml toml ini cfg conf env xml html css js mjs cjs ts tsx jsx py rb go rs java kt cs cpp sh
@@ -222,11 +222,18 @@ def trimmed(word: str) -> str:
     if word[:1].isascii() and not word.isascii():
         word = re.split(r"[^\0-\u07ff…]", word, maxsplit=1)[0]
     bare = word.rstrip(".,;:)]}>*\\…")
-    # The dots of an example that was cut off, such as "sk-abc...", belong to it. A JWT's header is public.
-    is_short = len(bare) < _LONGEST_CUT_OFF or (bare.startswith("eyJ") and bare.count(".") < 2)
-    if is_short and word.startswith(("...", "…"), len(bare)) and not bare.endswith("!"):
-        return bare + "..."
+    if word.startswith(("...", "…"), len(bare)) and _is_start_of_token(bare):
+        return bare + "..."  # the dots belong to an example that was cut off
     return bare
+
+
+def _is_start_of_token(text: str) -> bool:
+    """A chosen password is whole, whatever dots follow it."""
+    if text.startswith("eyJ"):
+        return text.count(".") < 2  # a JWT without its signature
+    has_prefix = bool(re.match(r"[a-z]+[-_]", text))
+    is_generated = text.isalnum() and (is_hex(text) or oddness(text) >= 0.45)
+    return len(text) < _LONGEST_CUT_OFF and (has_prefix or is_generated)
 
 
 def lowered(line: str) -> str:
