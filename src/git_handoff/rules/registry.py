@@ -8,6 +8,8 @@ from git_handoff.findings import BESIDE_LOG, FACTS, GRAPH, HANDOFFS, RULES, TOPI
 from git_handoff.places import HANDOFF, is_facts_file, is_topic
 from git_handoff.rules.document import Context, Document, Problem
 
+Check = Callable[[Document, Context], Iterable[Problem]]
+
 # More of one warning in one file teach nothing further, and bury the rest.
 MOST_WARNINGS = 3
 
@@ -27,10 +29,9 @@ def content_findings(document: Document, context: Context) -> list[Finding]:
     return sorted(findings, key=lambda finding: finding.line)
 
 
-def _check(code: str) -> Callable[[Document, Context], Iterable[Problem]]:
+def _check(code: str) -> Check:
     module, _, function = code.partition(":")
-    check: Callable[[Document, Context], Iterable[Problem]]
-    check = getattr(import_module(f"git_handoff.{module}"), function)
+    check: Check = getattr(import_module(f"git_handoff.{module}"), function)
     return check
 
 
