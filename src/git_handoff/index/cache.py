@@ -54,11 +54,13 @@ class Cache:
         self.tip = commit or project.repo.head
         if commit:
             self.stamps = sources.committed_stamps(project, commit)
-            self._files = [":memory:"]
+            self._locations = [":memory:"]
         else:
             self.stamps = sources.working_stamps(project, with_topics=not recent)
             file = os.path.join(project.repo.cache_dir, FILE_NAME)
-            self._files = [file, file, ":memory:"]
+            self._locations = [file, file, ":memory:"]
+        stamps = marshal.dumps(self.stamps, 2)  # later formats vary with reference counts
+        self.files = (crc32(stamps), adler32(stamps))  # changes whenever one of them does
         self._is_open = self._is_attempting = False
         self.attempt(lambda: None)
 
@@ -105,12 +107,12 @@ class Cache:
                     return action()
                 except _DAMAGE as error:
                     self.close()
-                    if len(self._files) == 1:
+                    if len(self._locations) == 1:
                         raise
                     if is_locked(error):
-                        del self._files[:-1]
+                        del self._locations[:-1]
                     else:
-                        discard(self._files.pop(0))
+                        discard(self._locations.pop(0))
         finally:
             self._is_attempting = False
 
@@ -123,14 +125,14 @@ class Cache:
     def _connect(self) -> None:
         if self._is_open:
             return
-        if len(self._files) > 1:
-            os.makedirs(os.path.dirname(self._files[0]), exist_ok=True)
-        self.store, self._is_open = Store(self._files[0]), True
+        if len(self._locations) > 1:
+            os.makedirs(os.path.dirname(self._locations[0]), exist_ok=True)
+        self.store, self._is_open = Store(self._locations[0]), True
         vars(self).pop("_older_texts", None)
-        stamps = marshal.dumps(self.stamps, 2)  # later formats vary with reference counts
-        setup, files = self._setup(), (crc32(stamps), adler32(stamps))
+        setup = self._setup()
         old_files, old_tip, self.unread = self.store.get(self.scope) or (None, None, 0)
-        if self.store.get("setup") == setup and old_files == files and (self.is_hook or old_tip == self.tip):
+        is_current = old_files == self.files and (self.is_hook or old_tip == self.tip)
+        if is_current and self.store.get("setup") == setup:
             return
         from git_handoff.index.sync import Sync
 
@@ -139,7 +141,7 @@ class Cache:
                 self.store.clear()
                 self.store.put("setup", setup)
             self.unread = Sync(self.store, self.project, self.stamps, self.tip).update(self.scope)
-            self.store.put(self.scope, (files, self.tip, self.unread))
+            self.store.put(self.scope, (self.files, self.tip, self.unread))
 
     def _setup(self) -> tuple[object, ...]:
         """All else that decides what the index holds. Deepening a clone changes history under HEAD."""

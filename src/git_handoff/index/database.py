@@ -257,10 +257,10 @@ class Index(Cache):
 
     @query
     def remember(self, name: str, inputs: object, compute: Callable[[], Result]) -> Result:
-        """A plain value, computed again only when its `inputs` have changed."""
-        known = self.store.get(name)
-        if not known or known[0] != inputs:
-            known = (inputs, compute())
+        """A plain and masked value, computed again only when its `inputs` have changed."""
+        known, key = self.store.get(name), sources.checksum(ascii(inputs))
+        if not known or known[0] != key:
+            known = (key, compute())
             self.store.put(name, known)
         value: Result = known[1]
         return value

@@ -88,7 +88,7 @@ def _from_history(index: Index, notes: list[Note]) -> list[tuple[str, Any]]:
     for note in notes:
         if note.key != note.path:
             titles.setdefault(note.path, set()).add((note.title, note.commit))
-    inputs = checksum(ascii((list(wanted), {path: sorted(own) for path, own in titles.items()})))
+    inputs = (list(wanted), {path: sorted(own) for path, own in titles.items()})
     return index.remember("log", inputs, lambda: list(_read_history(index, wanted, titles)))
 
 
