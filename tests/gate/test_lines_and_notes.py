@@ -3,8 +3,14 @@
 import json
 import os
 import re
+import shutil
+import sys
+import time
 
 import pytest
+
+from git_handoff.gate.commit import find_need, pending_commit
+from git_handoff.git.repo import Repo
 
 LINE = ("-m", "Next: add jitter to the delay")
 
@@ -132,6 +138,15 @@ def test_an_amend_is_judged_as_the_commit_that_it_makes(topic):
     assert "66 lines" in topic.commit("Dropped the line", "--amend", code=1).text
 
 
+@pytest.mark.skipif(not shutil.which("ps") or os.name == "nt", reason="needs ps")
+def test_an_amend_is_recognised_without_proc(gated):
+    ask = "from git_handoff.git import repo, state; state._HAS_PROC = False; "
+    ask += "print(state.is_amending(repo.Repo()))"
+    gated.write(".git/hooks/pre-commit", f"#!/bin/sh\n'{sys.executable}' -c '{ask}'\n")
+    assert gated.git("commit", "-q", "--amend", "--no-edit").text == "True\n"
+    assert gated.git("commit", "-q", "--allow-empty", "-C", "HEAD").text == "False\n"
+
+
 def test_a_note_does_not_tell_work_that_it_never_saw(topic):
     topic.work("scratch.csv", 5000, stage=False)
     topic.work(lines=20)
@@ -180,7 +195,7 @@ def half_committed(pushed):
 
 def test_a_split_commit_keeps_its_note_when_reworded_without_the_record(half_committed):
     half_committed.commit()
-    (half_committed.path / ".git/handoff/seen.json").write_text("damaged")
+    (half_committed.path / ".git/handoff/seen").write_text("damaged")
     half_committed.commit("Better words", "--amend")
     assert ("Handoff", "Added both of the parsers") in half_committed.trailers()
     push(half_committed)
@@ -192,11 +207,12 @@ def test_what_a_note_saw_is_used_up_once(half_committed):
     half_committed.git("commit", "-C", "HEAD", code=1)
 
 
-def test_what_a_note_saw_lasts_a_day(half_committed):
-    file = half_committed.path / ".git/handoff/seen.json"
-    records = json.loads(file.read_text())
-    file.write_text(json.dumps([record | {"time": record["time"] - 25 * 3600} for record in records]))
-    half_committed.commit(code=1)
+@pytest.mark.parametrize(("hours", "rule"), [(23, ""), (25, "stale")])
+def test_what_a_note_saw_lasts_a_day(half_committed, monkeypatch, hours, rule):
+    later = time.time() + hours * 3600
+    monkeypatch.setattr(time, "time", lambda: later)
+    with Repo(str(half_committed.path)) as repo:
+        assert find_need(pending_commit(repo)).rule == rule
 
 
 def test_what_a_note_saw_stays_on_its_branch(topic):

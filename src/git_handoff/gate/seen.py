@@ -3,11 +3,12 @@
 The record stays under the git directory, so only the commit hooks and `status` can use it.
 """
 
+import marshal
 import os
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from zlib import crc32
 
 from git_handoff import files
@@ -21,6 +22,7 @@ from git_handoff.project import Project
 
 _MOST_RECORDS = 20
 _MOST_COMMITS = 100
+_MARSHAL_VERSION = 4  # every Python that we support reads it, and unlike JSON it costs a commit no import
 _DAY = 24 * 60 * 60
 # A formatter may change these, and the note is still the one that `write` saved.
 _LAYOUT = b" \t\r\n*_-+|\\" + "\ufeff".encode()
@@ -47,13 +49,11 @@ def by_path(stored: Mapping[str, int], work: Mapping[str, int]) -> Work:
 
 def record_seen(project: Project, path: str, text: str, work: Mapping[str, int]) -> None:
     """Remember the uncommitted work beside a handoff that was just saved. `text` is the whole file."""
-    import json
-
     repo = project.repo
     new = Record(path, _text_checksum(text), current_branch(repo), repo.head, time.time(), by_checksum(work))
-    kept = [record._asdict() for record in (new, *_records(repo))][:_MOST_RECORDS]
+    kept = [tuple(record) for record in (new, *_records(repo))][:_MOST_RECORDS]
     with suppress(OSError, HandoffError):  # with no record, a note tells the commit that holds it
-        files.replace(_location(repo), json.dumps(kept).encode(), durable=False)
+        files.replace(_location(repo), marshal.dumps(kept, _MARSHAL_VERSION), durable=False)
 
 
 def is_about_other_work(project: Project, path: str, work: Mapping[str, int]) -> bool:
@@ -133,16 +133,13 @@ def _since_written(counter: WorkCounter, parent: str, record: Record) -> tuple[C
 
 def _records(repo: Repo) -> list[Record]:
     """Newest first."""
-    with suppress(OSError, ValueError, TypeError), open(_location(repo), "rb") as file:
-        import json  # a clone where `write` never ran does without it
-
-        stored: list[dict[str, Any]] = json.load(file)
-        return [Record(**fields) for fields in stored]
+    with suppress(OSError, EOFError, ValueError, TypeError), open(_location(repo), "rb") as file:
+        return [Record(*fields) for fields in marshal.loads(file.read())]
     return []
 
 
 def _location(repo: Repo) -> str:
-    return os.path.join(repo.state_dir, "seen.json")
+    return os.path.join(repo.state_dir, "seen")
 
 
 def _checksum(path: str) -> str:

@@ -58,7 +58,7 @@ class _WorkingCopy(Snapshot):
 
 def current_status(project: Project) -> Status:
     repo = project.repo
-    stretch, work = work_since_note(project, repo.head)
+    stretch, work = _work_since_note(project)
     operation = state.replaying(repo)
     changes = [] if operation else uncommitted_changes(project)
     need = find_need(pending_commit(repo)) if operation else _need(project, changes)
@@ -78,11 +78,9 @@ def current_status(project: Project) -> Status:
     )
 
 
-def work_since_note(
-    project: Project, tip: str, bases: Sequence[str] = (), author: str = ""
-) -> tuple[Stretch, Work]:
-    """The commits after a tip's last note that hold work or a `Next:` line, and their work."""
-    snapshot = Snapshot(project.repo, tip)
+def _work_since_note(project: Project, bases: Sequence[str] = (), author: str = "") -> tuple[Stretch, Work]:
+    """The commits after the last note that hold work or a `Next:` line, and their work."""
+    snapshot = Snapshot(project.repo, project.repo.head)
     stretch = since_note(project, Tip(snapshot, lambda: bases), past_waivers=True)
     found = [commit for commit in stretch.commits if not author or is_direct_commit(commit, author)]
     work = WorkCounter(project, snapshot).in_history(found)
@@ -95,9 +93,9 @@ def work_to_note(project: Project) -> tuple[list[Commit], Work]:
     repo = project.repo
     bases = find_bases(project)
     if is_base_branch(project, bases):
-        stretch, work = work_since_note(project, repo.head, author=state.author(repo))
+        stretch, work = _work_since_note(project, author=state.author(repo))
     else:
-        stretch, work = work_since_note(project, repo.head, [base.id for base in bases])
+        stretch, work = _work_since_note(project, [base.id for base in bases])
     return stretch.commits[::-1], work
 
 
@@ -182,9 +180,4 @@ def _lines_on_disk(location: str) -> int:
 
 
 # OLD NAMES, until their callers have moved
-Standing, standing = Status, current_status
-Status.since_handoff = Status.since_note  # type: ignore[attr-defined]
-
-
-def commits_to_note(project: Project) -> list[Commit]:
-    return work_to_note(project)[0]
+standing = current_status

@@ -10,7 +10,7 @@ from git_handoff.gate.work import reverted_changes
 from git_handoff.git.history import Commit
 from git_handoff.notes.model import COMMENT, META, OTHER, Handoff, Item
 from git_handoff.notes.placeholders import says_nothing
-from git_handoff.notes.words import word_count, wording
+from git_handoff.notes.words import tokens, word_count, wording, words
 from git_handoff.places import HANDOFF
 from git_handoff.project import Project
 from git_handoff.rules.document import Document
@@ -81,7 +81,7 @@ class _Known:
 
     def __init__(self, documents: Sequence[Document]) -> None:
         self.documents = documents
-        self._lines = {line.strip() for document in documents for line in document.lines}
+        self._letters = "".join("".join(tokens(document.text)) for document in documents)
 
     @cached_property
     def _stream(self) -> str:
@@ -90,7 +90,11 @@ class _Known:
 
     def has(self, line: str) -> bool:
         """Whether a line is old words, perhaps wrapped elsewhere."""
-        return line.strip() in self._lines or wording(line) in self._stream
+        # One new word settles it, and spares taking the dates out of every line of a long log.
+        found = words(line)
+        return (
+            all(word in self._letters for word in found if word.isalnum()) and "".join(found) in self._stream
+        )
 
 
 def _gains(document: Document, known: _Known) -> list[tuple[Handoff, list[Item]]]:

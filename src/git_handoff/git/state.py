@@ -1,7 +1,9 @@
 """What git is in the middle of."""
 
 import os
+import subprocess
 import time
+from contextlib import suppress
 
 from git_handoff.git.repo import Repo
 
@@ -17,6 +19,7 @@ _MARKERS = (
     ("MERGE_MSG", REPLAY),
 )
 _MOST_ANCESTORS = 8  # hook managers put up to five processes between git and us
+_HAS_PROC = os.path.exists("/proc/self/cmdline")
 _TAKES_A_VALUE = ("--message", "--file", "--trailer", "--author", "--date", "--template")
 
 
@@ -79,26 +82,40 @@ def _read(repo: Repo, name: str) -> str:
 
 
 def is_amending(repo: Repo) -> bool:
+    """Git does not tell its hooks."""
     if not repo.head:
         return False
-    arguments = _git_arguments()
-    return _keeps_heads_date(repo) if arguments is None else _asks_to_amend(arguments)
+    # Without /proc each step up to git costs a process, so look only at a commit that may be an amend.
+    if not _HAS_PROC and not _keeps_heads_date(repo):
+        return False
+    arguments = git_arguments()
+    if arguments is not None:
+        return _asks_to_amend(arguments)
+    return _keeps_heads_date(repo) and time.time() - _author_seconds() >= 2
 
 
-def _git_arguments() -> list[str] | None:
+def git_arguments() -> list[str] | None:
     """The command line of the git process that started this hook, on systems that show it."""
     process = os.getppid()
-    try:
+    with suppress(OSError, ValueError):
         for _ in range(_MOST_ANCESTORS):
-            with open(f"/proc/{process}/cmdline", encoding="utf-8", errors="replace") as file:
-                program, *arguments = file.read().split("\0")
+            process, program, arguments = _describe_process(process)
             if os.path.basename(program) in ("git", "git-commit"):
                 return arguments
-            with open(f"/proc/{process}/stat", encoding="utf-8", errors="replace") as file:
-                process = int(file.read().rpartition(")")[2].split()[1])
-    except OSError:
-        pass
     return None
+
+
+def _describe_process(process: int) -> tuple[int, str, list[str]]:
+    """Its parent, its program and its arguments."""
+    if _HAS_PROC:
+        with open(f"/proc/{process}/cmdline", encoding="utf-8", errors="replace") as file:
+            program, *arguments = file.read().split("\0")
+        with open(f"/proc/{process}/stat", encoding="utf-8", errors="replace") as file:
+            return int(file.read().rpartition(")")[2].split()[1]), program, arguments
+    # macOS and the BSDs. `ps` does not show where an argument with spaces ends.
+    query = ["ps", "-ww", "-o", "ppid=", "-o", "args=", "-p", str(process)]
+    parent, program, *arguments = os.fsdecode(subprocess.run(query, capture_output=True).stdout).split()
+    return int(parent), program, arguments
 
 
 def _asks_to_amend(arguments: list[str]) -> bool:
@@ -112,9 +129,11 @@ def _asks_to_amend(arguments: list[str]) -> bool:
 
 
 def _keeps_heads_date(repo: Repo) -> bool:
-    """An amend keeps HEAD's author date. So does any commit in the same second, which we rule out."""
-    seconds = os.environ.get("GIT_AUTHOR_DATE", "").lstrip("@").partition(" ")[0]
-    if not seconds.isdigit() or time.time() - int(seconds) < 2:
-        return False
+    """An amend keeps HEAD's author date. So does `commit -C HEAD`, and any commit in the same second."""
     author = (repo.read(repo.head) or b"").partition(b"\nauthor ")[2].partition(b"\n")[0]
-    return author.split()[-2:-1] == [seconds.encode()]
+    return author.split()[-2:-1] == [b"%d" % _author_seconds()]
+
+
+def _author_seconds() -> int:
+    seconds = os.environ.get("GIT_AUTHOR_DATE", "").lstrip("@").partition(" ")[0]
+    return int(seconds) if seconds.isdigit() else -1
