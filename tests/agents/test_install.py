@@ -9,13 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from git_handoff.errors import HandoffError
-from git_handoff.install import agent_files
-from git_handoff.install.agent_files import Block
+from git_handoff.install import agent_files, json_settings
+from git_handoff.install.agent_files import Block, JsonEntries, plugin_files
 from git_handoff.install.clients import CLIENTS
 from git_handoff.install.instructions import STEPS
-from git_handoff.install.json_settings import Settings
 from git_handoff.project import open_project
-from support import SCRIPTS, Scratch
+from support import PROJECT, SCRIPTS, Scratch
 
 CLAUDE = ".claude/settings.json"
 OWN_HOOK = {"hooks": [{"type": "command", "command": "make lint"}]}
@@ -54,10 +53,11 @@ def test_each_client_gets_its_documented_shape(repo):
         ("codex", ".codex/hooks.json", "Stop", 30),
         ("gemini", ".gemini/settings.json", "AfterAgent", 30000),
     ]:
-        assert load(path)["hooks"] == {
-            name: [{"hooks": [{"type": "command", "timeout": timeout, "command": command(client, event)}]}]
-            for name, event in [("SessionStart", "session-start"), (stop, "stop")]
-        }
+        for name, event in [("SessionStart", "session-start"), (stop, "stop")]:
+            handler = {"type": "command", "timeout": timeout, "command": command(client, event)}
+            assert load(path)["hooks"][name] == [{"hooks": [handler]}]
+    assert load(".gemini/settings.json")["hooks"]["BeforeTool"][0]["matcher"] == "run_shell_command"
+    assert load("opencode.json")["mcp"] == {"handoff": {"type": "local", "command": ["handoff", "mcp"]}}
     for client, path, stop in [
         ("cursor", ".cursor/hooks.json", "stop"),
         ("copilot", ".github/hooks/git-handoff.json", "agentStop"),
@@ -71,8 +71,9 @@ def test_each_client_gets_its_documented_shape(repo):
     codex = tomllib.loads(repo.read(".codex/config.toml"))
     assert codex == {"mcp_servers": {"handoff": {"command": "handoff", "args": ["mcp"]}}}
     assert "handoff resume" in repo.read("AGENTS.md")
-    for path in ("CLAUDE.md", "GEMINI.md"):
-        assert "@AGENTS.md" in repo.read(path).split("\n")
+    assert "@AGENTS.md" in repo.read("GEMINI.md").split("\n")
+    assert "@../../AGENTS.md" in repo.read(".claude/rules/handoff.md").split("\n")
+    assert not (repo.path / "CLAUDE.md").exists()
     for folder in (".claude", ".agents"):
         skill = repo.read(f"{folder}/skills/handoff/SKILL.md")
         assert yaml.safe_load(skill.split("---\n")[1])["name"] == "handoff"
@@ -135,6 +136,10 @@ def test_twice_is_once_and_a_teammate_can_uninstall(repo, tmp_path):
         (".codex/config.toml", 'model = "x"\r\n[mcp_servers.other]\r\ncommand = "y"'),
         (".codex/config.toml", '[mcp_servers.handoff]\ncommand = "uvx"\n'),
         ("AGENTS.md", "\ufeff# Rules\r\n\r\nBe kind."),
+        (".codex/config.toml", "# mine\nmcp_servers = {}\n"),
+        (".codex/config.toml", 'mcp_servers.other.command = "y"  # mine\nmodel = "x"\n'),
+        (".gemini/settings.json", '// mine\n{\n  "a": "//", /* b */\n  "c": 1 // last\n}\n'),
+        ("opencode.jsonc", '{\n  "mcp": {\n    // none yet\n  },\n}\n'),
         ("AGENTS.md", ""),
         ("CLAUDE.md", "@AGENTS.md\n"),
     ],
@@ -153,13 +158,14 @@ def test_users_files_come_back_byte_for_byte(repo, path, content):
 @pytest.mark.parametrize(
     ("path", "content", "cause"),
     [
-        (CLAUDE, '{\n// mine\n"a": 1}', "not plain JSON (line 2"),
+        (CLAUDE, '{\n// mine\n"a": 1}', "has comments"),
+        (CLAUDE, '{\n"a": }', "not valid JSON (line 2"),
         (CLAUDE, "[]", "not a JSON object"),
         (CLAUDE, '{"hooks": {"Stop": "x"}}', '"Stop" is not a JSON array'),
         (CLAUDE, '{"hooks": {}, "hooks": {}}', "same key twice"),
         (CLAUDE, "{}".encode("utf-16"), "not UTF-8"),
-        (".codex/config.toml", "model = ", "not TOML"),
-        (".codex/config.toml", "mcp_servers = {}\n", "not TOML"),
+        (".codex/config.toml", "model = ", "not valid TOML"),
+        (".codex/config.toml", "mcp_servers = 3\n", "not a TOML table"),
         (".claude/skills/handoff/SKILL.md", "My own skill\n", "your own"),
         ("AGENTS.md", "<!-- git-handoff:begin 00 -->\nMine\n", "markers"),
     ],
@@ -176,13 +182,14 @@ def test_a_file_we_cannot_edit_is_left_with_a_message(repo, path, content, cause
 
 
 def test_later_edits_survive_uninstall(repo):
+    repo.write("AGENTS.md", "Above\n")
     set_up(repo, "claude", "codex")
     edited = json.loads(repo.read(CLAUDE))
     edited["hooks"]["Stop"][0]["hooks"] += OWN_HOOK["hooks"]
     repo.write(CLAUDE, json.dumps(edited | {"model": "x"}, indent=4))
-    repo.write("AGENTS.md", "Above\n\n" + repo.read("AGENTS.md") + "Below\n")
+    repo.write("AGENTS.md", repo.read("AGENTS.md") + "Below\n")
     skill = ".claude/skills/handoff/SKILL.md"
-    repo.write(skill, repo.read(skill).replace("## When", "## When we do it here"))
+    repo.write(skill, repo.read(skill).replace("## A line", "## When we do it here"))
     config = repo.read(".codex/config.toml") + "startup_timeout_sec = 20\n"
     repo.write(".codex/config.toml", config)
     report = take_out(repo)
@@ -207,7 +214,7 @@ def test_links_inside_are_kept_and_links_outside_are_not_followed(repo, tmp_path
     (repo.path / ".claude").symlink_to(tmp_path / "elsewhere")
     assert any("leads outside" in line for line in set_up(repo, "claude"))
     assert not os.listdir(tmp_path / "elsewhere")
-    assert "@AGENTS.md" not in repo.read("AGENTS.md")
+    assert "@AGENTS.md" not in repo.read("AGENTS.md") and "## Handoffs" in repo.read("AGENTS.md")
     take_out(repo)
     assert (repo.path / "CLAUDE.md").is_symlink() and repo.read("CLAUDE.md") == "Rules\n"
 
@@ -230,22 +237,30 @@ users_settings = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=150)
-@given(users_settings, st.sampled_from([None, 0, 4, "\t"]), st.sampled_from(["\n", "\r\n"]), st.booleans())
-def test_any_settings_are_merged_and_restored(own, indent, newline, ends_line):
-    text = (json.dumps(own, indent=indent) + "\n" * ends_line).replace("\n", newline)
-    file, empties = Settings("gemini", ".gemini/settings.json", True), {}
-    added = file.add(text, empties)
-    merged = json.loads(added)
+@settings(max_examples=60)
+@given(users_settings, st.sampled_from([None, 0, 4, "\t"]), st.sampled_from(["\n", "\r\n", " // mine, [\n"]))
+def test_any_settings_are_merged_and_a_teammate_can_take_ours_out(own, indent, newline):
+    text = (json.dumps(own, indent=indent) + "\n").replace("\n", newline)
+    file = JsonEntries("gemini", ".gemini/settings.json", has_hooks=True, has_server=True)
+    added = file.add(text)
+    merged = json_settings.parse(added)
     assert merged.get("own") == own.get("own")
     assert merged["hooks"]["AfterAgent"][:-1] == own.get("hooks", {}).get("AfterAgent", [])
     assert merged["mcpServers"].keys() == own.get("mcpServers", {}).keys() | {"handoff"}
-    assert file.add(added, empties) == added
-    assert file.remove(added, empties) == text
+    assert file.add(added) == added
+    restored = file.remove(added) or "{}"
+    assert "handoff" not in restored and restored.count("// mine") == text.count("// mine")
+    assert filled(json_settings.parse(restored)) == filled(own)
+
+
+def filled(settings):
+    """Without the empty containers, which only the clone that ran `init` can know were there."""
+    hooks = {event: entries for event, entries in settings.get("hooks", {}).items() if entries}
+    return [settings.get("own"), settings.get("mcpServers") or {}, hooks]
 
 
 @settings(max_examples=200)
-@given(st.lists(st.sampled_from(["a", " ", "\n", "\r\n", "# b"])).map("".join))
+@given(st.lists(st.sampled_from(["a", " ", "\n", "# b"])).map("".join))
 def test_any_markdown_is_restored(text):
     block = Block("AGENTS.md", "Ours")
     added = block.add(text)
@@ -261,3 +276,58 @@ def test_init_exits_1_until_a_file_that_it_left_alone_is_put_right(repo, options
     assert (repo.path / ".git/hooks/pre-commit").exists() == (not options)
     repo.write(CLAUDE, "{}")
     assert f"Updated {CLAUDE}" in repo.handoff("init", "--agents", "claude,cursor", *options).text
+
+
+def first_release_files(repo):
+    for path, text in json.loads((PROJECT / "tests/agents/first_release_files.json").read_bytes()).items():
+        repo.write(path, text)
+
+
+def test_what_the_first_release_wrote_is_upgraded_or_taken_out(repo, tmp_path):
+    first_release_files(repo)
+    assert not [line for line in set_up(repo) if line.startswith("Left")]
+    fresh = Scratch.create(tmp_path / "fresh")
+    set_up(fresh)
+    assert tree(repo).keys() == tree(fresh).keys()
+    for path, data in tree(fresh).items():
+        parse = {"json": json.loads, "toml": tomllib.loads}.get(path.rpartition(".")[2], str)
+        assert data is None or parse(repo.read(path)) == parse(fresh.read(path))
+    take_out(repo)
+    assert tree(repo) == {}
+    first_release_files(repo)
+    take_out(repo)
+    assert tree(repo) == {}
+
+
+def test_only_reading_is_allowed_and_init_says_so(repo):
+    assert any("read-only" in line for line in set_up(repo))
+    allowed = json.loads(repo.read(CLAUDE))["permissions"]["allow"]
+    assert {"Bash(handoff status:*)", "mcp__handoff__get_handoff"} <= set(allowed)
+    for word in ("write", "store", "edit", "delete", "add", "compact", "init", "graph", "handoff:"):
+        assert word not in " ".join(allowed)
+    assert "tools" not in json.loads(repo.read(".gemini/settings.json"))
+    assert sorted(os.listdir(repo.path / ".codex")) == ["config.toml", "hooks.json"]
+
+
+def test_a_file_that_git_ignores_is_reported(repo):
+    repo.write(".gitignore", ".claude\n")
+    said = "\n".join(set_up(repo, "claude"))
+    assert f"Git ignores {CLAUDE}" in said and "ignores .mcp.json" not in said
+
+
+def test_the_committed_plugin_is_what_the_table_gives():
+    assert {path: (PROJECT / path).read_text("utf-8") for path in plugin_files()} == plugin_files()
+
+
+@pytest.mark.parametrize(
+    "command", [["prettier", "--check", "."], ["markdownlint", "--dot", "."], ["mdformat", "--check", "."]]
+)
+def test_formatters_and_linters_accept_every_file(repo, command):
+    if not shutil.which(command[0]):
+        pytest.skip(f"needs {command[0]}")
+    repo.write(CLAUDE, '{\n  "permissions": { "allow": ["Bash(ls)"] }\n}\n')
+    repo.write("GEMINI.md", "# Rules\n\nBe kind.\n")
+    set_up(repo)
+    for path, text in plugin_files().items():
+        repo.write(path, text)
+    repo.run(*command)

@@ -4,11 +4,12 @@ import asyncio
 import os
 import re
 
+import context_cost
 import pytest
 from mcp import Client, StdioServerParameters
 from mcp.types import ElicitResult
 
-from support import SCRIPTS, made_up_key
+from support import SCRIPTS, Scratch, made_up_key
 
 modes = pytest.mark.parametrize("mode", ["auto", "legacy"])
 TOPIC = {"memory_name": "known-issues"}
@@ -49,7 +50,7 @@ def test_a_stored_handoff_satisfies_the_gate_and_comes_back(gated, mode):
         parts = {"summary": "The ledger balances nightly", "next_steps": ["Alert on a gap"]}
         await call("store_handoff", project="shop", branch="main", memory_ids=stored["ids"], **parts)
         brief = await call("get_handoff")
-        assert "Alert on a gap" in brief and f"## Linked memories\n- [{stored['ids'][0]}] Money" in brief
+        assert "Alert on a gap" in brief and f"- [{stored['ids'][0]}] Money" in brief
 
         leaks = [
             await call("store_handoff", fails=True, summary=f"Deploys use {made_up_key()}"),
@@ -123,3 +124,45 @@ def test_a_brief_during_a_merge_leaves_no_stale_view_of_the_working_copy(gated):
         assert (await call("prepare_for_new_conversation"))["uncovered_files"] == ["src/later.py (30)"]
 
     converse(gated, "auto", script)
+
+
+def test_storing_a_handoff_shows_the_open_items_that_it_touches_and_closes_them(gated):
+    gated.work()
+    gated.note("The app starts", "--in-progress", "Shutdown in src/app.py still hangs")
+    gated.commit()
+    gated.work()
+
+    async def script(call):
+        note = {"summary": "The app now stops cleanly", "next_steps": ["Release it"]}
+        stored = await call("store_handoff", **note)
+        [item] = stored["open_items"]
+        assert "still hangs" in item and "closed_threads" in stored["to_close"]
+        closed = await call("store_handoff", closed_threads=[item[1:8]], **note)
+        assert closed["path"] == stored["path"] and not closed["open_items"]
+
+    converse(gated, "auto", script)
+
+
+def test_tools_act_on_the_agents_worktree_or_refuse(gated, repo):
+    other = Scratch(gated.path.parent / "other")
+    gated.git("worktree", "add", "-qb", "tax", other.path)
+    note = {"summary": "Tax tables load from disk", "next_steps": ["Add the rates"]}
+    facts = [{"content": "Rates are kept in thousandths"}]
+
+    async def script(call):
+        assert "several worktrees" in await call("store_handoff", fails=True, **note)
+        assert "several worktrees" in await call("store_handoff", fails=True, branch="tax", **note)
+        assert "`project`" in await call("store_memories", fails=True, project="shop", memories=facts)
+        assert "another repository" in await call("store_handoff", fails=True, project=str(repo.path), **note)
+        await call("store_handoff", project=str(other.path), **note)
+        await call("store_memories", project=str(other.path), memories=facts)
+        assert "Tax tables" in await call("get_handoff", project=str(other.path))
+        assert "Tax tables" not in await call("get_handoff", project=str(gated.path))
+
+    converse(gated, "auto", script)
+    assert not gated.git("status", "--porcelain").stdout and not repo.notes()
+    assert "thousandths" in other.git("diff", "--cached").stdout
+
+
+def test_what_a_conversation_pays_stays_under_half_of_the_first_releases():
+    assert sum(context_cost.measure().values()) <= context_cost.FIRST_RELEASE / 2

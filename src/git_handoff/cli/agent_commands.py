@@ -13,9 +13,9 @@ from git_handoff.errors import HandoffError, install_command
 def agent_hook_command(client: str, event: str) -> None:
     """Answer a coding agent's hook. `init --agents` sets this up.
 
-    CLIENT is claude, codex, gemini, cursor or copilot. The EVENT session-start gives the agent the brief,
-    and stop asks it, once, for a handoff that is due. Reads the client's JSON on standard input, prints
-    JSON and always exits 0.
+    CLIENT is claude, codex, gemini, cursor, copilot or opencode. EVENT is session-start, subagent-start,
+    prompt, before-shell, after-tool, compact or stop. Reads the client's JSON on standard input, prints its
+    reply and always exits 0.
 
     \b
     Example:

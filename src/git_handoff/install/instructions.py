@@ -1,66 +1,72 @@
-"""What agents are told: the steps of a wrap-up, the block in AGENTS.md, and the skill."""
+"""What agents are told: the steps of a wrap-up, the block in AGENTS.md, and the skill.
+
+The block and the skill's description are in every conversation, so each word there has a cost. Lines stay
+within 80 columns and lists are not numbered, which is what Markdown linters and formatters agree on.
+"""
 
 STEPS = (
     "What was accomplished? Start from the commits since the last handoff.",
-    "What did you learn that will still be true next week? Think of conventions and dead ends.",
-    "Which memories need an update? Read what they hold, and add only what they lack.",
-    "What is unfinished? Say what you tried, where it stalled, and what comes next.",
+    "What did you learn that will stay true? Think of conventions and dead ends.",
+    "Which memories need an update? Read them, and add only what they lack.",
+    "What is unfinished? Say what you tried, where it stalled and what is next.",
     "What did you decide, and why?",
     "What could be reused? Flag it as a skill candidate.",
     "Sum it up in three to five lines.",
 )
 NUMBERED_STEPS = "\n".join(f"{number}. {step}" for number, step in enumerate(STEPS, 1))
-
+_STEP_LIST = "\n".join(f"- {step}" for step in STEPS)
 
 AGENTS_BLOCK = """\
 ## Handoffs
 
-- Before you start, read the brief (`handoff resume`, unless a hook already gave it to you) and `MEMORY.md`.
-- Before you commit or push, write a handoff: `handoff write --summary "..." --next "..."`, or the MCP tool
-  `store_handoff`. Git refuses work that no handoff covers, and the refusal prints the fix.
-- Do not get past a refusal with `--no-verify` or `HANDOFF_SKIP` unless the user says so.
-- The `handoff` skill says what belongs in a handoff, and what to do where the program is not installed.
+- Start with `handoff resume`, unless you were given its brief.
+- Commit with a next step: `git commit -m "..." -m "Next: ..."`.
+- Before a big push, write a note: see the `handoff` skill.
+- Bypass a refusal only if the user says so.
 """
 
 SKILL_FRONT_MATTER = """\
 ---
 name: handoff
-description: Write the note that lets the next person or agent continue this work. Use before a commit or push, when git refuses one for want of a handoff, when context is running out, or when the user asks to wrap up or hand off.
+description: Write a handoff note. Use before a big push, when git asks for one, or to wrap up.
 ---
-"""  # noqa: E501
+"""
 
 SKILL = f"""\
 # Handing off
 
-A handoff carries what git cannot: why, what failed, what is half done and what comes next. Its reader
-knows nothing of this conversation.
+A handoff carries what git cannot: why, what failed, what is half done and what
+comes next. Its reader knows nothing of this conversation.
 
-## When
+## A line, to commit
 
-Hand off before you commit or push real work, before your context is cleared or compacted, and when you
-stop with work unfinished. Do not when you only read or answered questions, for a typo-sized change, or when
-the last handoff still says it all. `handoff status` shows what is uncovered.
+Say in the commit message what comes next. `Next: none` is an honest answer.
 
-## Steps
+```sh
+git commit -m "Retry dropped connections" -m "Next: add jitter to the delay"
+```
 
-{NUMBERED_STEPS}
+## A note, to publish a stretch of work
 
-## Leave out
+Write one before a big push, when you stop with work unfinished, and when you
+have hit a dead end or made a decision: a squash loses lines, but keeps notes.
+Write none when you only read or answered. `handoff status` says what is due.
 
-- Anything git records: diffs, lists of changed files, commit ids.
-- Passing state: ports, process ids, temporary paths, the output of the last test run.
-- Transcripts. Keep the conclusion and its reason.
-- Secrets and personal data. Say where a credential is kept, never its value.
+{_STEP_LIST}
 
-## How to save
+Name the files that a dead end or decision is about, so that whoever opens them
+is reminded. Leave out what git records, passing state such as ports and test
+output, and transcripts. Say where a credential is kept, never its value.
 
-Use the first of these that is available, and tell the user which one you used.
+Save it in the first of these ways that is available:
 
-1. The `handoff` MCP server: `store_handoff` for the note, `store_memories` for lasting facts.
-2. The command line: `handoff write --summary "..." --done "..." --decision "... because ..." --next "..."`,
-   and `handoff memory add KIND "..."`. `handoff write --help` lists the other parts.
-3. A plain `handoff.md` at the repository root, under 80 lines, with the headings Summary, Completed,
-   In Progress / Blocked, Key Decisions and Next Steps. Stage it with your work.
+- The MCP tools `store_handoff` and, for lasting facts, `store_memories`.
+- `handoff write --summary "..." --dead-end "..." --next "..."`, which starts
+  from your commits. Add `--commit` to commit the note alone, and `--close ID`
+  for an open item that is over. `handoff memory add KIND "..."` adds a fact.
+- A plain `handoff.md` at the repository root, under 80 lines, with the headings
+  Summary, Key Decisions, Dead Ends and Next Steps. Stage it with your work.
 
-A refusal is not a reason to try the next way: fix what it names and save again.
+A refusal is no reason to try the next way, `--no-verify` or `HANDOFF_SKIP`. Fix
+what it names and save again.
 """

@@ -1,0 +1,167 @@
+"""The gate for Gemini, whose shell turns git's hooks off. A push is judged before it runs, a commit after."""
+
+import getopt
+import os
+import re
+import time
+from typing import TYPE_CHECKING
+
+from git_handoff.agents import shell
+from git_handoff.agents.shell import Command
+from git_handoff.errors import HandoffError
+from git_handoff.findings import Finding, graded, has_errors
+from git_handoff.git import rehearsal
+from git_handoff.git.refs import BRANCHES, REMOTES, TAGS, full_name, matching_refs
+from git_handoff.git.repo import Repo
+
+if TYPE_CHECKING:
+    from git_handoff.agents.conversation import Conversation
+
+_RUN_IT_ALONE = (
+    "Nothing was run. git-handoff checks each push first, and cannot tell what this one would send. "
+    "Run the commands before it, and then `git push` as a command of its own."
+)
+_SENDS_NOTHING = {"--dry-run", "-n", "--delete", "-d", "--help", "-h"}
+_PUSH_OPTIONS_WITH_VALUE = ("-o", "--push-option", "--repo", "--receive-pack", "--exec")
+# Git commands that change neither a file nor what a push sends.
+_HARMLESS = ("status", "diff", "log", "show", "fetch", "remote", "rev-parse", "config", "push")
+_COMMIT_OPTIONS = ["all", "message=", "trailer=", "quiet", "signoff", "no-verify", "allow-empty"]
+_JUST_MADE_SECONDS = 3600
+
+
+class _UnknownOutcome(Exception):
+    """What the commands before a push would do cannot be told without running them."""
+
+
+def push_denial(line: str, folder: str) -> str:
+    """Why a command line must not run; empty when it pushes nothing that pre-push would refuse."""
+    commands = shell.commands(line, folder)
+    if commands is None:
+        return _RUN_IT_ALONE if re.search(r"\bgit\b.*\bpush\b", line) else ""
+    for place, command in enumerate(commands):
+        if command.git != "push" or {*_SENDS_NOTHING, "--no-verify"} & set(command.words):
+            continue
+        try:
+            with Repo(command.folder) as repo:
+                findings = _judge_push(repo, command, _rehearse(repo, commands[:place]))
+                if has_errors(findings):
+                    return _worded(repo, "Nothing was run, because git-handoff refuses this push.", findings)
+        except (_UnknownOutcome, getopt.GetoptError, HandoffError, OSError) as error:
+            if len(commands) > 1 or not isinstance(error, HandoffError):
+                return _RUN_IT_ALONE
+            from git_handoff.report import mask
+
+            return mask(f"git-handoff could not check this push: {error.message}\n{error.help}")
+    return ""
+
+
+def commit_report(line: str, folder: str, conversation: "Conversation") -> str:
+    """What the commit hooks would have said about the commits that a command line has just made."""
+    from git_handoff.gate.commit import judge_commit, made_commit
+    from git_handoff.gate.leaks import LeakScanner
+
+    made = [command for command in shell.commands(line, folder) or [] if command.git == "commit"]
+    reports = []
+    for back, command in enumerate(reversed(made)):
+        with Repo(command.folder) as repo:
+            commit = repo.resolve(f"HEAD~{back}")
+            if not commit or not conversation.is_first("commit", commit):
+                continue
+            pending = made_commit(repo, commit)
+            project = pending.project
+            # The command may have failed, and left an old commit at HEAD.
+            if time.time() - pending.commit.time > _JUST_MADE_SECONDS or not project.settings.source:
+                continue
+            leaks = LeakScanner(project, pending.snapshot).in_message(pending.commit.message)
+            findings = graded(leaks, project.settings.rules)
+            findings += judge_commit(pending, retry="git commit --amend --no-edit").findings
+            if has_errors(findings):
+                opening = (
+                    f"Commit {commit[:7]} was made, but only because this shell turns git's hooks off. "
+                    "git-handoff would have refused it. Put this right and amend it, before you push."
+                )
+                reports.append(_worded(repo, opening, findings))
+    return "\n\n".join(reports)
+
+
+def _rehearse(repo: Repo, commands: list[Command]) -> str:
+    """The commit that these commands would leave at HEAD. No ref moves, and the index stays as it is."""
+    head, may_have_edited = repo.head, False
+    if not commands:
+        return head
+    with rehearsal.scratch_index(repo):
+        for command in commands:
+            if not command.git or command.writes:
+                may_have_edited = True
+                if "--commit" in command.words:  # as in `handoff write --commit`
+                    raise _UnknownOutcome
+            if not command.git or command.git in _HARMLESS:
+                continue
+            is_expanded = any(re.search(r"[$`]", word) for word in command.words)
+            is_here = os.path.join(os.path.realpath(command.folder), "").startswith(
+                os.path.join(repo.root, "")
+            )
+            if command.git not in ("add", "commit") or may_have_edited or is_expanded or not is_here:
+                raise _UnknownOutcome
+            if command.git == "add":
+                options, paths = getopt.gnu_getopt(command.words[2:], "Aufv", ["all", "update", "force"])
+                rehearsal.add(command.folder, [name for name, _ in options], paths)
+            else:
+                head = _rehearse_commit(repo, head, command.words[2:])
+    return head
+
+
+def _rehearse_commit(repo: Repo, parent: str, arguments: list[str]) -> str:
+    options, paths = getopt.gnu_getopt(arguments, "am:qsn", _COMMIT_OPTIONS)
+    paragraphs = [value for name, value in options if name in ("-m", "--message")]
+    trailers = [value for name, value in options if name == "--trailer"]
+    if paths or not paragraphs:
+        raise _UnknownOutcome
+    if any(name in ("-a", "--all") for name, _ in options):
+        rehearsal.add(repo.root, ["--update"], [])
+    return rehearsal.commit(repo, parent, "\n\n".join([*paragraphs, "\n".join(trailers)]))
+
+
+def _judge_push(repo: Repo, push: Command, head: str) -> list[Finding]:
+    """Without the network: the remote is taken to have what was last fetched from it."""
+    from git_handoff.gate.push import PushedRef, judge_push
+
+    words = push.words[2:]
+    named = [
+        word
+        for before, word in zip(["", *words], words, strict=False)
+        if not word.startswith("-") and before not in _PUSH_OPTIONS_WITH_VALUE
+    ]
+    usual_remote = full_name(repo, "@{push}").removeprefix(REMOTES).partition("/")[0]
+    remote, *refspecs = named or [usual_remote or "origin"]
+    patterns = []
+    if {"--all", "--branches", "--mirror"} & set(words):
+        patterns.append(BRANCHES)
+    if {"--tags", "--mirror"} & set(words):
+        patterns.append(TAGS)
+    if not refspecs and not patterns:
+        refspecs = ["HEAD"]
+    if patterns:
+        refspecs += [ref.name for ref in matching_refs(repo, patterns)]
+    refs = []
+    for refspec in refspecs:
+        source, _, target = refspec.removeprefix("+").partition(":")
+        # A shell expression nearly always names the current branch, as `$(git branch --show-current)` does.
+        source = "HEAD" if re.search(r"[$`]", source) else source
+        local = full_name(repo, source) or source
+        commit = head if local in ("HEAD", full_name(repo, "HEAD")) else repo.resolve(source)
+        if "*" in source or (head != repo.head and re.search(r"[~^]", source)):
+            raise _UnknownOutcome
+        if target and not target.startswith("refs/"):
+            target = (TAGS if local.startswith(TAGS) else BRANCHES) + target
+        if source and commit:
+            refs.append(PushedRef(local, commit, target or local, ""))
+    return judge_push(repo, remote, refs, needs_settings=True).findings
+
+
+def _worded(repo: Repo, opening: str, findings: list[Finding]) -> str:
+    from git_handoff.report import finding_lines, mask
+
+    return mask(
+        "\n".join([opening, *(line for finding in findings for line in finding_lines(finding))]), repo
+    )
