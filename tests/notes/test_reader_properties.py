@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from git_handoff.notes.markdown import read_items
-from git_handoff.notes.markup import plain
-from git_handoff.notes.mentions import paths_in
+from git_handoff.notes.markup import paths_in, plain
 from git_handoff.notes.model import BULLET, CODE, HEADING, ROW
 from git_handoff.notes.reader import read_handoffs
 from git_handoff.notes.summary import next_line, summary_line

@@ -2,8 +2,7 @@
 
 import pytest
 
-from git_handoff.notes.markup import plain
-from git_handoff.notes.mentions import paths_in
+from git_handoff.notes.markup import paths_in, plain
 from git_handoff.notes.placeholders import is_chore, is_placeholder, says_none, says_nothing
 from git_handoff.notes.reader import read_handoffs
 from git_handoff.notes.summary import next_line, summary_line

@@ -17,7 +17,7 @@ from git_handoff.notes.message_lines import is_squash, next_steps_in
 from git_handoff.notes.metadata import date_in
 from git_handoff.text import counted
 
-MOST_COMMITS = 500
+_MOST_COMMITS = 500
 _DAY = 24 * 60 * 60
 # Of several files that are kept side by side, one with such a name says where the work stands.
 _LEADING_NAMES = ("hando", "continue", "active", "current", "state", "status")
@@ -29,7 +29,8 @@ class Current(NamedTuple):
     beside: list[Note]  # what is kept up together with it, such as the progress.md of a memory bank
     others: list[Note]  # newer handoffs that a merge brought in, and this branch's earlier ones
     is_merged: bool  # whether the note was left by another branch, which has since been merged
-    since: list[Commit]  # newest first
+    since: list[Commit]  # newest first, without merges
+    has_more_commits: bool  # than `since` holds
     line: Commit | None  # the commit with the newest `Next:` line, unless the note is newer
     is_line_merged: bool
     touched: list[str]  # the paths that this branch's own commits change
@@ -51,27 +52,35 @@ def find_current(index: Index, tip: str, ref: str | None = None, path: str = "")
         recent = [note for note in recent if note.commit] or recent
     # Merging the base in brings newer notes, which do not say where this branch stands.
     ours = [note for note in recent if note.commit in own or not note.commit]
-    note, *beside = _kept_together((ours or recent)[0], recent) if recent else [None]
+    together = _kept_together((ours or recent)[0], recent) if recent else []
+    note = together[0] if together else None
     others = recent[: recent.index(ours[0])] + ours if ours else []
 
-    since, told = _commits_since(index, tip, note, path)
-    with_line = [commit for commit in (*since, *told) if next_steps_in(commit.message)]
-    own_lines = [commit for commit in with_line if commit.id in own]
-    line = next(iter(own_lines if own_lines or (ours and bases) else with_line), None)
+    commits = []  # back to the note's own
+    if tip and (not note or note.commit):
+        commits = _commits(index, [tip, f"{note.commit}^!"] if note else [tip], path)
+    lines = [commit for commit in commits if next_steps_in(commit.message)]
+    own_lines = [commit for commit in lines if commit.id in own]
+    line = next(iter(own_lines if own_lines or (ours and bases) else lines), None)
+    is_line_merged = line is not None and (_came_by_merge(line, commits) or bool(bases and not own_lines))
+    if line and note and is_line_merged and line.time < note.time:
+        line = None  # merged after the note, but written before it
 
     branch = (ref or "").removeprefix(BRANCHES)
     shared = {*SHARED_BRANCHES, "trunk", *index.project.settings.base}
     is_merged = False
     if note and note.commit and note.branch not in ("", branch, *shared):
         is_merged = note.commit not in own or branch in shared
-    is_line_merged = bool(line) and _came_by_merge(line, [*since, *told], own if bases else None)
     return Current(
         note=note,
         is_about_path=bool(about_path),
-        beside=[other for other in beside if other],
-        others=[other for other in others if other != note and other not in beside],
+        beside=together[1:],
+        others=[other for other in others if other not in together],
         is_merged=is_merged,
-        since=since,
+        since=[
+            commit for commit in commits if not commit.is_merge and not (note and commit.id == note.commit)
+        ],
+        has_more_commits=len(commits) == _MOST_COMMITS,
         line=line,
         is_line_merged=is_line_merged,
         touched=list(dict.fromkeys(change.path for commit in own_commits for change in commit.changes)),
@@ -109,26 +118,15 @@ def _has_leading_name(note: Note) -> bool:
     return any(word in posixpath.basename(note.path).lower() for word in _LEADING_NAMES)
 
 
-def _commits_since(index: Index, tip: str, note: Note | None, path: str) -> tuple[list[Commit], list[Commit]]:
-    """The commits after a note, and the one that brought it in."""
-    if not tip or (note and not note.commit):
-        return [], []
-    commits = _commits(index, [tip, f"{note.commit}^!"] if note else [tip], path)
-    told = [commit for commit in commits if note and commit.id == note.commit]
-    return [commit for commit in commits if commit not in told], told
-
-
 def _commits(index: Index, revisions: list[str], path: str = "") -> list[Commit]:
     # Finding renames would read blobs, which a partial clone may lack.
-    options = ("--no-renames", "--date-order", f"--max-count={MOST_COMMITS}")
+    options = ("--no-renames", "--date-order", f"--max-count={_MOST_COMMITS}")
     return list(
         history.commits(index.project.repo, revisions, [f":(literal){path}"] if path else [], options)
     )
 
 
-def _came_by_merge(line: Commit, commits: list[Commit], own: set[str] | None) -> bool:
-    if own is not None and line.id not in own:
-        return True
+def _came_by_merge(line: Commit, commits: list[Commit]) -> bool:
     mainline = commits[0].id
     for commit in commits:
         if commit.id == mainline and commit.id != line.id and commit.parents:

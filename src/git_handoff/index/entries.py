@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from git_handoff.notes.facts import read_facts
 from git_handoff.notes.headings import BOOKKEEPING
-from git_handoff.notes.mentions import paths_in
+from git_handoff.notes.markup import paths_in
 from git_handoff.notes.model import (
     BULLET,
     CODE,

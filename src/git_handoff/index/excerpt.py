@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from git_handoff import places
 from git_handoff.index.database import Index
-from git_handoff.index.entries import Entry, is_warning
-from git_handoff.index.fitting import Line, Page, Point, Priority, item_line
+from git_handoff.index.entries import is_warning
+from git_handoff.index.fitting import Line, Page, Point, Priority, item_line, key_of
 from git_handoff.index.store import Note
-from git_handoff.index.why import what_became_of
+from git_handoff.index.threads import path_remarks
 from git_handoff.notes.headings import BOOKKEEPING, letters
 from git_handoff.notes.markup import without_comments
 from git_handoff.notes.metadata import AUTHOR, BRANCH, DATE, fields_in
@@ -42,23 +42,10 @@ from git_handoff.notes.summary import (
 )
 from git_handoff.text import printable
 
-_OWN_KEYS = ("summary", "done", "dead_ends", "decisions", "conventions", "should_know", "revisit")
 _PLAIN_STEP_HEADINGS = ("next", "next step", "next steps")
-_FIRST_STEPS, _FIRST_OF_A_LIST, _MOST_PATHS = 3, 3, 5
+_FIRST_STEPS, _FIRST_OF_A_LIST = 3, 3
 _FIRST_THREADS, _TASK_LINES = 10, 5
 _SHORT_CODE_LINES, _LEAD_IN_CHARS = 4, 200
-
-
-def key_of(part: str) -> str:
-    """The list in the JSON form that holds the items of a part."""
-    if part in THREAD_PARTS:
-        return "threads"
-    return part if part in _OWN_KEYS else "more"
-
-
-def path_remarks(index: Index, entry: Entry) -> list[str]:
-    """Such as "a.py is gone", for the files that an item names."""
-    return list(filter(None, (what_became_of(index, name) for name in entry.paths[:_MOST_PATHS])))
 
 
 class Excerpt:
@@ -72,50 +59,49 @@ class Excerpt:
         self.entries = {entry.line: entry for entry in index.entries(note.key)}
         self.past = past_lines(self.handoff)
 
-        named = next_steps(self.handoff)
-        self.names_steps = bool(named)
-        self.step_lines = step_lines = {step.line for step in named or implied_steps(self.handoff)}
-        items = sorted(
-            [*standing_items(self.handoff), *filter(_is_worth_showing, self.handoff.items)],
-            key=lambda item: item.line,
+        self.step_lines = {step.line for step in next_steps(self.handoff)}
+        self.names_steps = bool(self.step_lines)
+        if not self.names_steps:
+            self.step_lines = {step.line for step in implied_steps(self.handoff)}
+        items = [*standing_items(self.handoff), *filter(_is_worth_showing, self.handoff.items)]
+        items.sort(key=lambda item: item.line)
+        groups = grouped(
+            items, lambda first, item: item.line not in self.step_lines and _is_nested(first, item)
         )
-        groups = grouped(items, lambda first, item: item.line not in step_lines and _is_nested(first, item))
         self.groups = [group for group in groups if self._says_something(group)]
-        self.steps: list[list[Item]] = []  # with the lines that lead into them
-        self.rest: list[list[Item]] = []
-        self.following = {group[0].line: after[0] for group, after in pairwise(self.groups)}
-        for group in self.groups:
-            line = group[0].line
-            leads_steps = self._leads_into_list(group) and self.following[line].line in step_lines
-            (self.steps if line in step_lines or leads_steps else self.rest).append(group)
+        # Each table head, or sentence that a list completes, with the line on which that list starts.
+        self.lead_ins = {
+            one[0].line: other[0].line for one, other in pairwise(self.groups) if _leads(one[0], other[0])
+        }
+        self.steps = [group for group in self.groups if self._is_with_steps(group[0])]
 
     def size(self) -> int:
         """About how many characters it takes to show everything."""
         headings = sum(len(section.heading) + 5 for section in self.handoff.sections)
         return headings + sum(len(item.text) + 6 for group in self.groups for item in group)
 
-    def add_rest(self, page: Page, *, is_whole: bool) -> set[int]:
+    def add_rest(self, page: Page, *, is_whole: bool, gives_steps: bool) -> set[int]:
         """Add all but the next steps. Returns the lines of the items that are left to the later sections."""
         # What a long file keeps from earlier sittings competes with the items of earlier handoffs.
         left = set() if is_whole else {line for line in self.past if self._open_id(line)}
         headings, turns = _Headings(page), self._turns()
-        for group in self.rest:
+        for group in self.groups:
             item = group[0]
-            if item.line in left:
+            # An overtaken step is dropped, but an open box or a gotcha that stood in for one is not.
+            if item.line in left or (
+                self._is_with_steps(item) and (gives_steps or item.part == "next_steps")
+            ):
                 continue
-            above = headings.above(item, item.under)
-            part, turn = self._part(item), turns[item.line]
-            line = self._line(group, key_of(part))._replace(
-                turn=0 if part in THREAD_PARTS and turn < _FIRST_THREADS else turn, above=above
-            )
-            if self._leads_into_list(group):
-                # It comes with its list, unless the two are one decision or finding.
-                priority = self._priority(item, turn) if self._open_id(item.line) else Priority.NEVER
-                headings.lead_in(
-                    item, line._replace(priority=priority, key=line.key if self._open_id(item.line) else "")
-                )
+            turn = turns[item.line]
+            priority = Priority.STATE if is_whole else self._priority(item, turn)
+            line = self._line(group, key_of(self._part(item)))
+            line = line._replace(priority=priority, turn=turn, above=headings.above(item, item.under))
+            if item.line not in self.lead_ins:
+                page.add(line)
+            elif self._open_id(item.line):
+                headings.lead_in(item, line)  # with its list, it is one decision or finding
             else:
-                page.add(line._replace(priority=Priority.STATE if is_whole else self._priority(item, turn)))
+                headings.lead_in(item, line._replace(priority=Priority.NEVER, key=""))
         return left
 
     def add_steps(self, page: Page, steps: Sequence[list[Item]], sources: Sequence[str]) -> None:
@@ -124,36 +110,26 @@ class Excerpt:
         for turn, group in enumerate(steps):
             item = group[0]
             named = [above for above in item.under[-1:] if letters(above.heading) not in _PLAIN_STEP_HEADINGS]
-            line = self._line(group, "next_steps")._replace(turn=turn, above=headings.above(item, named))
-            assert line.point
-            if item.line not in self.step_lines:
-                is_short = len(line.text) <= _LEAD_IN_CHARS
-                line = line._replace(key="", priority=Priority.FIRST_STEPS if is_short else Priority.DETAIL)
-            else:
-                point = line.point._replace(remarks=(*sources, *line.point.remarks))
-                line = line._replace(
-                    point=point, priority=Priority.FIRST_STEPS if turn <= _FIRST_STEPS else Priority.STATE
-                )
-            page.add(line)
+            priority = Priority.FIRST_STEPS if turn <= _FIRST_STEPS else Priority.STATE
+            is_step = item.line in self.step_lines
+            if not is_step and len(item.text) > _LEAD_IN_CHARS:
+                priority = Priority.DETAIL
+            line = self._line(group, "next_steps" if is_step else "", sources)
+            page.add(line._replace(priority=priority, turn=turn, above=headings.above(item, named)))
+
+    def _is_with_steps(self, item: Item) -> bool:
+        return item.line in self.step_lines or self.lead_ins.get(item.line) in self.step_lines
 
     def _turns(self) -> dict[int, int]:
         """Each item's place in its section, by its line. Finished items form one list, as do dated ones."""
-        by_section: dict[object, list[Item]] = defaultdict(list)
-        for group in self.rest:
-            item = group[0]
-            by_section[item.part if stamp_of(item) or item.part == "done" else item.under].append(item)
-        return {
-            item.line: turn
-            for items in by_section.values()
-            for turn, item in enumerate(sorted(items, key=stamp_of, reverse=True))
-        }
-
-    def _leads_into_list(self, group: list[Item]) -> bool:
-        """Whether this is a table's head, or a sentence that the list after it completes."""
-        item, following = group[0], self.following.get(group[0].line)
-        if not following or following.kind in (PARAGRAPH, META) or following.under != item.under:
-            return False
-        return (item.kind == META and following.kind == ROW) or (item.kind == PARAGRAPH and introduces(item))
+        lists: dict[object, list[Item]] = defaultdict(list)
+        for item, *_ in self.groups:
+            lists[item.part if stamp_of(item) or item.part == "done" else item.under].append(item)
+        turns = {}
+        for items in lists.values():
+            for turn, item in enumerate(sorted(items, key=stamp_of, reverse=True)):
+                turns[item.line] = 0 if item.part in THREAD_PARTS and turn < _FIRST_THREADS else turn
+        return turns
 
     def _part(self, item: Item) -> str:
         """An item's part as the index has it, where a warning counts as a gotcha wherever it stands."""
@@ -181,7 +157,7 @@ class Excerpt:
             return Priority.EARLIER if turn < _FIRST_OF_A_LIST else Priority.FINISHED
         return Priority.DETAIL
 
-    def _line(self, group: list[Item], key: str) -> Line:
+    def _line(self, group: list[Item], key: str, sources: Sequence[str] = ()) -> Line:
         item = group[0]
         if item.kind == CODE:
             fence = "~~~" if "```" in item.text else "```"
@@ -195,7 +171,10 @@ class Excerpt:
             remarks.append("see the update below")
         point = Point(_words(group), identifier, self.note.path, item.line, tuple(remarks))
         text = item_line(point, self._marker(item), _label(item))
-        return Line(text, key=key, point=point, may_share_line=text.startswith("- ") and key != "next_steps")
+        point = point._replace(remarks=(*sources, *remarks))  # the text says those once, above the steps
+        return Line(
+            text, key=key, point=point, may_share_line=text.startswith("- ") and key not in ("", "next_steps")
+        )
 
     def _marker(self, item: Item) -> str:
         if item.kind not in (BULLET, HEADING):
@@ -261,6 +240,12 @@ def _is_worth_showing(item: Item) -> bool:
     if "\n" in item.text:
         return item.text.startswith("|")
     return not {DATE, BRANCH, AUTHOR}.issuperset(fields_in(item.text))
+
+
+def _leads(item: Item, following: Item) -> bool:
+    if following.kind in (PARAGRAPH, META) or following.under != item.under:
+        return False
+    return (item.kind == META and following.kind == ROW) or (item.kind == PARAGRAPH and introduces(item))
 
 
 def _is_nested(first: Item, item: Item) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import IntEnum, auto
 from typing import NamedTuple
 
+from git_handoff.notes.model import KNOWLEDGE_PARTS, THREAD_PARTS
 from git_handoff.text import printable
 
 MAX_LINES, MAX_CHARS, LEAST_CHARS = 80, 8000, 600
@@ -64,9 +65,19 @@ class Page:
         self.lines.append(line._replace(above=self._section + line.above))
         return len(self.lines) - 1
 
-    def say(self, text: str, key: str = "", priority: Priority = Priority.FRAME, turn: int = 0) -> None:
+    def bullet(self, point: Point, key: str, priority: Priority, turn: int = 0, *above: int) -> None:
+        self.add(Line(item_line(point), priority, turn, key, point, above))
+
+    def say(self, text: str, key: str = "", priority: Priority = Priority.FRAME) -> int:
         """Add a sentence of our own."""
-        self.add(Line(printable(text), priority, turn, key, Point(text)))
+        return self.add(Line(printable(text), priority, 0, key, Point(text)))
+
+
+def key_of(part: str) -> str:
+    """The list in the JSON form that holds the items of a part."""
+    if part in THREAD_PARTS:
+        return "threads"
+    return part if part in ("summary", "done", *KNOWLEDGE_PARTS) else "more"
 
 
 def item_line(point: Point, marker: str = "- ", label: str = "") -> str:
