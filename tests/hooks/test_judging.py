@@ -283,6 +283,13 @@ def test_the_printed_fix_makes_the_same_commit_from_a_subfolder(gated, options):
     assert gated.git("status", "--short").stdout == ("" if "-a" in options else " M other.py\n")
 
 
+def test_a_mere_warning_offers_an_amend(gated):
+    gated.stage(".handoff.toml", 'gate = "push"\n')
+    gated.work()
+    gated.run(*printed_fix(gated.commit("Retry").text))
+    assert gated.message().strip() == "Retry\n\nNext: add jitter to the delay"
+
+
 def test_each_refused_message_is_kept(gated):
     gated.work()
     first = printed_fix(gated.commit("The long explanation", code=1).text)

@@ -173,3 +173,11 @@ def test_a_legacy_hook_starts_as_pre_commit_does_it_on_windows(repo):
     legacy = repo.path / ".git/hooks/pre-push.legacy"
     assert parse_filename(str(legacy)) == ("sh",)
     repo.run("sh", "-c", legacy.read_text(), f"{legacy.parent}\\pre-push.legacy", "origin", "url")
+
+
+def test_a_git_that_is_too_old_is_named_before_anything_changes(repo):
+    real = shutil.which("git")
+    hook(repo, "../bin/git", f'[ "$1" != version ] || exec echo git version 2.25.1\nexec {real} "$@"')
+    old = {"PATH": f"{repo.path.parent / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+    assert "2.34" in repo.handoff("init", env=old, code=2).text
+    assert os.listdir(repo.path) == [".git"]

@@ -1,6 +1,7 @@
 """The git settings that shape a commit message, and those that say where hooks are."""
 
 import os
+import re
 from typing import NamedTuple
 
 from git_handoff.git.porcelain import porcelain
@@ -52,3 +53,7 @@ def message_settings(repo: Repo) -> dict[str, str]:
 
 def has_work_tree(repo: Repo) -> bool:
     return porcelain(repo, "rev-parse", "--is-inside-work-tree") == "true"
+
+
+def git_version(repo: Repo) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", porcelain(repo, "version"))[:2]))

@@ -1,11 +1,11 @@
 """The hooks of one commit: pre-commit, prepare-commit-msg and commit-msg.
 
 Only commit-msg sees the final message, so it gives the whole verdict wherever it can refuse. Where that is
-in doubt, pre-commit gives it without the message. Imports wait until needed, since most commits pass.
+in doubt, pre-commit gives it without the message. The scanner is imported only where there is text to scan.
 """
 
 import os
-from typing import TYPE_CHECKING
+import shlex
 
 from git_handoff.errors import HandoffError
 from git_handoff.findings import Finding, graded, has_errors
@@ -24,6 +24,8 @@ from git_handoff.git.changes import unstaged
 from git_handoff.git.message import Trailers
 from git_handoff.git.repo import Repo
 from git_handoff.hooks.message_file import MessageFile
+from git_handoff.index.reminders import reminders
+from git_handoff.install.installed import Hooks
 from git_handoff.notes.message_lines import (
     HANDOFF_KEYS,
     WAIVER_KEY,
@@ -31,15 +33,14 @@ from git_handoff.notes.message_lines import (
     waiver_in,
     written_next_steps,
 )
-
-if TYPE_CHECKING:
-    from git_handoff.install.installed import Hooks
+from git_handoff.spelling import runnable
 
 _REPLAYS = (state.REBASE, state.REPLAY)  # a replayed commit keeps its own trailers
 _MOST_NAMED_PATHS = 8
+_PARTIAL = {"-p", "--patch", "--interactive", "-i", "--include"}
 
 
-def before_message(hooks: "Hooks", *, is_plain: bool, is_deferred: bool) -> Verdict:
+def before_message(hooks: Hooks, *, is_plain: bool, is_deferred: bool) -> Verdict:
     """pre-commit. With `is_deferred`, it only spares someone from typing a message in vain."""
     pending = pending_commit(hooks.repo, "" if is_deferred else None)
     is_gated = _is_gated(pending, is_plain)
@@ -49,8 +50,11 @@ def before_message(hooks: "Hooks", *, is_plain: bool, is_deferred: bool) -> Verd
     findings, notices = judge_commit(pending)
     if has_errors(findings):
         return Verdict(findings)
-    is_recorded = not requested_waiver() or any(map(hooks.runner, ("prepare-commit-msg", "commit-msg")))
-    return Verdict(findings, [*notices, *_waiver_notice(pending, is_recorded), *_reminders(pending)])
+    if requested_waiver() and not (hooks.runner("prepare-commit-msg") or hooks.runner("commit-msg")):
+        fix = f"git commit --amend --no-edit --trailer {shlex.quote(_waiver_line(pending))}"
+        notices = [f"waived, but no message hook records that for push and CI; unless you passed --trailer: {fix}"]
+        return Verdict(findings, notices)
+    return Verdict(findings, [*notices, *_notices(pending)])
 
 
 def annotate_message(repo: Repo, location: str, source: str, *, is_plain: bool) -> None:
@@ -66,7 +70,8 @@ def annotate_message(repo: Repo, location: str, source: str, *, is_plain: bool) 
     pending, waiver = _pending_with(file)
     if _is_gated(pending, is_plain):
         need = Need() if file.is_for_clean_merge else find_need(pending)
-        _stamp(file, pending, need, waiver)
+        hints = [runnable(HINTS[need.due])] if need.due else []
+        file.stamp(*_trailers(pending, need, waiver), hints)
 
 
 def judge_message(repo: Repo, location: str, *, is_plain: bool) -> Verdict:
@@ -81,32 +86,38 @@ def judge_message(repo: Repo, location: str, *, is_plain: bool) -> Verdict:
     is_gated = _is_gated(pending, is_plain)
     leaks = [leak for leak in _leaks(pending, file.text) if is_gated or leak.rule == "secret"]
     findings = [] if file.is_for_clean_merge else content_findings(pending, secrets_only=not is_gated)
+    findings += leaks
     # An unreadable handoff is the whole story: it may well be the note that is needed.
     is_unreadable = has_errors([finding for finding in findings if finding.rule == "unreadable"])
     need = find_need(pending) if is_gated and not (file.is_for_clean_merge or is_unreadable) else Need()
-    if need.rule:
-        findings += freshness_findings(pending, need, _retry(file, pending))
-    if has_errors(leaks):
-        from git_handoff.secrets.scan import blank, scan
-
-        without_secrets = blank(file.text, scan(file.text))
-        return Verdict([*findings, *leaks], _keep(file, without_secrets, f"{_retry(file, pending)} --edit"))
-    if has_errors(findings):
-        how_to_retry = _keep(file, file.text, _retry(file, pending))
-        return Verdict([*findings, *leaks], [] if need.rule else how_to_retry)
+    # Where these only warn, the commit is made, and can be amended.
+    stale = freshness_findings(pending, need, "git commit --amend --no-edit")
+    if has_errors(findings + stale):
+        return _refuse(file, pending, need, findings, has_leak=has_errors(leaks))
     if not is_gated:
         return Verdict([])
-    _stamp(file, pending, need._replace(due=""), waiver)
-    notices = [need.notice] if need.notice else []
-    return Verdict([*findings, *leaks], [*notices, *_waiver_notice(pending, True), *_reminders(pending)])
+    file.stamp(*_trailers(pending, need, waiver))
+    return Verdict(findings + stale, [*filter(None, [need.notice]), *_notices(pending)])
+
+
+def _refuse(file: MessageFile, pending: Pending, need: Need, findings: list[Finding], *, has_leak: bool) -> Verdict:
+    retry = _retry(file, pending)
+    stale = freshness_findings(pending, need, retry)
+    if has_leak:
+        from git_handoff.secrets.scan import blank, scan
+
+        file.save_copy(blank(file.text, scan(file.text)))
+        return Verdict(findings + stale, [f"your message is kept; to correct it: {retry} --edit"])
+    file.save_copy(file.text)
+    if stale or not file.bare.content():
+        return Verdict(findings + stale)
+    return Verdict(findings, [f"your message is kept; to use it again: {retry}"])
 
 
 def _is_gated(pending: Pending, is_plain: bool) -> bool:
     """A plain hook serves every branch. On one that never asked for the gate, it only looks for secrets."""
     if pending.project.settings.source or not is_plain:
         return True
-    from git_handoff.install.installed import Hooks
-
     # The framework's pre-commit hook needs no settings, and may have left this commit to a plain one.
     return Hooks(pending.project.repo).framework_runs("pre-commit", "handoff")
 
@@ -124,24 +135,18 @@ def _pending_with(file: MessageFile) -> tuple[Pending, str]:
     return pending, waiver
 
 
-def _stamp(file: MessageFile, pending: Pending, need: Need, waiver: str) -> None:
-    """Trailers of ours that came with the message go, since `commit -C` copies them to other work."""
+def _trailers(pending: Pending, need: Need, waiver: str) -> tuple[list[str], Trailers]:
+    """The keys to take out of the message, as `commit -C` copies them to other work, and what goes in."""
     is_replayed = pending.operation in _REPLAYS
     keys = [] if is_replayed else list(HANDOFF_KEYS)
-    trailers: Trailers = []
-    if need.update and not is_replayed:
-        from git_handoff.gate.trailers import note_trailers
+    if not (need.update or waiver):
+        return keys, []
+    from git_handoff.gate.trailers import note_trailers, waiver_trailers
 
-        trailers = note_trailers(pending.project, pending.tip, need.update)
-    if waiver:
-        trailers = [*trailers, *_waiver_trailers(pending, waiver)]
-        keys.append(WAIVER_KEY)
-    hints = []
-    if need.due:
-        from git_handoff.spelling import runnable
-
-        hints.append(runnable(HINTS[need.due]))
-    file.stamp(keys, trailers, hints)
+    earned = note_trailers(pending.project, pending.tip, need.update) if need.update and not is_replayed else []
+    if not waiver:
+        return keys, earned
+    return [*keys, WAIVER_KEY], [*earned, *waiver_trailers(pending.project, waiver)]
 
 
 def _leaks(pending: Pending, message: str) -> list[Finding]:
@@ -153,52 +158,32 @@ def _leaks(pending: Pending, message: str) -> list[Finding]:
     return graded(found, pending.project.settings.rules)
 
 
-def _reminders(pending: Pending) -> list[str]:
-    from git_handoff.index.reminders import reminders
-
-    paths = [path for change in pending.changes for path in {change.old_path, change.path}]
-    return reminders(pending.project, paths)
+def _notices(pending: Pending) -> list[str]:
+    waived = [f"waived, and recorded as {_waiver_line(pending)}"] if requested_waiver() else []
+    return waived + reminders(pending.project, pending.changes)
 
 
-def _waiver_trailers(pending: Pending, reason: str) -> Trailers:
-    from git_handoff.gate.trailers import waiver_trailers
-
-    return waiver_trailers(pending.project, reason)
-
-
-def _waiver_notice(pending: Pending, is_recorded: bool) -> list[str]:
-    if not requested_waiver():
-        return []
-    import shlex
-
-    trailer = ": ".join(_waiver_trailers(pending, requested_waiver())[0]).replace("\n", "")
-    if is_recorded:
-        return [f"waived, and recorded as {trailer}"]
-    fix = f"git commit --amend --no-edit --trailer {shlex.quote(trailer)}"
-    return [f"waived, but no message hook records that for push and CI; unless you passed --trailer: {fix}"]
-
-
-def _keep(file: MessageFile, text: str, retry: str) -> list[str]:
-    if not file.bare.content():
-        return []
-    file.save_copy(text)
-    return [f"your message is kept; to use it again: {retry}"]
+def _waiver_line(pending: Pending) -> str:
+    _, [trailer] = _trailers(pending, Need(), requested_waiver())
+    return ": ".join(trailer).replace("\n", "")
 
 
 def _retry(file: MessageFile, pending: Pending) -> str:
     """The command that makes this commit again, from the user's folder and with the message that we keep."""
-    import shlex
-
     repo, folder = file.repo, os.environ.get("GIT_PREFIX", "")
     words = ["git", "commit"]
     if pending.amended:
         words.append("--amend")
-    if not pending.changes and not pending.amended and not pending.operation:
+    elif not pending.changes and not pending.operation:
         words.append("--allow-empty")
     if os.path.basename(os.environ.get("GIT_INDEX_FILE", "")) == "index.lock":
-        words.append("--patch" if unstaged(repo) else "-a")
+        # A framework hides unstaged changes from us, so look at git's arguments too.
+        is_partial = unstaged(repo) or _PARTIAL.intersection(state.git_arguments() or ())
+        words.append("--patch" if is_partial else "-a")
     if file.bare.content():
         words += ["-F", os.path.relpath(file.copy_location, os.path.join(repo.root, folder))]
+    if any(word.startswith("--author") for word in state.git_arguments() or ()):
+        words.append(f"--author={pending.commit.author}")
     if not state.commits_named_paths():
         return shlex.join(words)
     paths = sorted({path for change in pending.changes for path in (change.old_path, change.path) if path})

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from git_handoff.errors import HandoffError, explain
+from git_handoff.findings import has_errors
 from git_handoff.git.changes import ask_ahead
 from git_handoff.git.repo import Repo
 from git_handoff.hooks import deferral
+from git_handoff.install.installed import Hooks, stages_of
 
 if TYPE_CHECKING:
     from git_handoff.gate.verdict import Verdict
-    from git_handoff.install.installed import Hooks
 
 _USAGE = "handoff hook pre-commit|prepare-commit-msg|commit-msg|pre-push [git's arguments]"
 
@@ -43,8 +44,6 @@ def run_hook(arguments: Sequence[str]) -> int:
 
 
 def _pre_commit(is_plain: bool) -> "Verdict | None":
-    from git_handoff.install.installed import Hooks
-
     with Repo() as repo:
         hooks = Hooks(repo)
         can_defer = deferral.is_git_commit() and not hooks.folder.is_off_here
@@ -65,27 +64,20 @@ def _commit_msg(arguments: Sequence[str], is_plain: bool) -> "Verdict | None":
 
     with Repo() as repo:
         location = _message_file(repo, arguments)
-        skipped = set()
-        if _skipped() or not is_plain:
-            hooks = _hooks(repo)
-            if not is_plain and deferral.is_git_commit() and hooks.shim_judges_messages():
-                return None
-            # Our shims stand in for the framework's ids, so they obey its SKIP.
-            skipped = _skipped() & set(hooks.listed())
-            if not is_plain and _may_be_another_stage(hooks):
-                skipped.add("handoff-message")
-        if skipped & {"handoff", "handoff-message"}:
+        if not is_plain and deferral.is_git_commit() and Hooks(repo).shim_judges_messages():
+            return None
+        # Our shims stand in for the framework's ids, so they obey its SKIP.
+        skipped = _skipped() & {"handoff", "handoff-message"}
+        if skipped and skipped.intersection(Hooks(repo).listed()):
             annotate_message(repo, location, "", is_plain=is_plain)
             return None
-        return judge_message(repo, location, is_plain=is_plain)
-
-
-def _may_be_another_stage(hooks: "Hooks") -> bool:
-    """The framework calls a hook alike at both message stages, and only commit-msg may refuse."""
-    from git_handoff.install.installed import stages_of
-
-    hook = hooks.listed("commit-msg").get("handoff-message")
-    return hook is not None and stages_of(hook) != ["commit-msg"]
+        verdict = judge_message(repo, location, is_plain=is_plain)
+        if not is_plain and has_errors(verdict.findings):
+            # The framework calls a hook alike at both message stages, and only commit-msg may refuse.
+            hook = Hooks(repo).listed("commit-msg").get("handoff-message")
+            if hook and "prepare-commit-msg" in stages_of(hook):
+                return None
+        return verdict
 
 
 def _annotate(stage: str, arguments: Sequence[str], is_plain: bool) -> int:
@@ -148,7 +140,7 @@ def _framework_push(repo: Repo) -> "Verdict | None":
     local = _given("LOCAL_BRANCH") or "HEAD"
     ref = PushedRef(local, _given("TO_REF") or local, _given("REMOTE_BRANCH"), _given("FROM_REF"))
     # Our shim has seen every ref, but only scans for secrets on a branch with no settings.
-    shim_has_run = _given("REMOTE_NAME") and _hooks(repo).shim_runs("pre-push")
+    shim_has_run = _given("REMOTE_NAME") and Hooks(repo).shim_runs("pre-push")
     if shim_has_run and project_at(Snapshot(repo, repo.resolve(ref.local_id))).settings.source:
         return None
     return judge_push(repo, _given("REMOTE_NAME"), [ref], needs_settings=False)
@@ -157,7 +149,6 @@ def _framework_push(repo: Repo) -> "Verdict | None":
 def _print(verdict: "Verdict") -> int:
     if not (verdict.findings or verdict.notices):
         return 0
-    from git_handoff.findings import has_errors
     from git_handoff.report import print_findings, print_notices
 
     print_findings(verdict.findings, sys.stderr)
@@ -170,12 +161,6 @@ def _message_file(repo: Repo, arguments: Sequence[str]) -> str:
         return arguments[0]
     # A top-level `files:` pattern makes the framework withhold it.
     return os.path.join(repo.git_dir, "COMMIT_EDITMSG" if deferral.is_git_commit() else "MERGE_MSG")
-
-
-def _hooks(repo: Repo) -> "Hooks":
-    from git_handoff.install.installed import Hooks
-
-    return Hooks(repo)
 
 
 def _skipped() -> set[str]:

@@ -77,7 +77,8 @@ class MessageFile:
         return os.path.join(self.repo.state_dir, f"message-{checksum:08x}")
 
     def save_copy(self, text: str) -> None:
-        _write(self.copy_location, text.strip("\n") + "\n")
+        if self.bare.content():
+            _write(self.copy_location, text.strip("\n") + "\n")
 
     def _will_be_committed(self) -> bool:
         content = self.bare.content()

@@ -20,7 +20,7 @@ from git_handoff.errors import HandoffError
 from git_handoff.gate.commit import find_need, pending_commit
 from git_handoff.gate.refusal import WRITE_OPTIONS
 from git_handoff.git import staging
-from git_handoff.git.config import default_hook_folder, has_work_tree
+from git_handoff.git.config import default_hook_folder, git_version, has_work_tree
 from git_handoff.git.repo import Repo
 from git_handoff.install import edits, installed, managers, pre_commit, shims
 from git_handoff.install.agent_files import install_agents, uninstall_agents
@@ -60,6 +60,8 @@ def init(
 ) -> bool:
     """False when something is left for the user to do."""
     repo = project.repo
+    if git_version(repo) < (2, 34):
+        raise HandoffError("this git is too old, so nothing was changed", "install git 2.34 or later")
     _require_work_tree(repo)
     with writers_lock(repo.state_dir):
         say(*install_settings(project, layout))
