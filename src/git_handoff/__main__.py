@@ -1,4 +1,4 @@
-"""The `handoff` program. Hooks branch off here, before click is imported."""
+"""The `handoff` program. Hooks and a plain `write` branch off here, before click is imported."""
 
 import gc
 import io
@@ -21,13 +21,19 @@ def main() -> None:
         from git_handoff.agents.agent_hooks import run_agent_hook
 
         _leave(run_agent_hook(arguments[1:]))
+    if arguments[:1] == ["write"]:
+        from git_handoff.cli.write_flags import plain_content, run_write
+
+        content = plain_content(arguments[1:])
+        if content:
+            _leave(run_write(content))
     from git_handoff.cli.main import cli
 
     cli(prog_name="handoff")
 
 
 def _leave(code: int) -> None:
-    """A hook has closed its files by now, and taking the interpreter apart would add a tenth to its time."""
+    """All files are closed by now, and taking the interpreter apart would add a tenth to the time."""
     sys.stdout.flush()
     sys.stderr.flush()
     os._exit(code)

@@ -191,7 +191,7 @@ def _confirm_hooks(hooks: Hooks) -> bool:
     runners = {stage: hooks.runner(stage) for stage in STAGES}
     missing = [stage for stage, runner in runners.items() if not runner]
     if missing:
-        say(f"The gate is not on until that is done, since nothing starts it at: {', '.join(missing)}")
+        say(f"The gate is not on yet, since nothing starts it at: {', '.join(missing)}")
         say("help: handoff status")
         return False
     if not runners["pre-push"].startswith("plain hook") and not spelling.is_on_path():
