@@ -147,6 +147,18 @@ def test_a_commit_msg_hook_that_is_off_or_gone(hooked, hook):
     assert "stale" in hooked.commit(code=1).text
 
 
+@pytest.mark.parametrize("way", ["lefthook"])
+def test_lefthook_settings_from_another_file(hooked):
+    hooked.write("lefthook.yml", "extends: [more.yml]\n" + hooked.read("lefthook.yml"))
+    hooked.write("more.yml", "colors: false\n")
+    settle(hooked)
+    hooked.work()
+    hooked.commit(WITH_LINE)
+    hooked.write("more.yml", "commit-msg:\n  skip: true\n")
+    hooked.work()
+    assert "stale" in hooked.commit(code=1).text
+
+
 def test_a_shared_hook_folder_that_passes_on_pre_commit_alone(gated):
     gated.write("../shared/pre-commit", "#!/bin/sh\nexec .git/hooks/pre-commit\n").chmod(0o755)
     gated.git("config", "core.hooksPath", gated.path.parent / "shared")

@@ -52,7 +52,9 @@ def before_message(hooks: Hooks, *, is_plain: bool, is_deferred: bool) -> Verdic
         return Verdict(findings)
     if requested_waiver() and not (hooks.runner("prepare-commit-msg") or hooks.runner("commit-msg")):
         fix = f"git commit --amend --no-edit --trailer {shlex.quote(_waiver_line(pending))}"
-        notices = [f"waived, but no message hook records that for push and CI; unless you passed --trailer: {fix}"]
+        notices = [
+            f"waived, but no message hook records that for push and CI; unless you passed --trailer: {fix}"
+        ]
         return Verdict(findings, notices)
     return Verdict(findings, [*notices, *_notices(pending)])
 
@@ -100,7 +102,9 @@ def judge_message(repo: Repo, location: str, *, is_plain: bool) -> Verdict:
     return Verdict(findings + stale, [*filter(None, [need.notice]), *_notices(pending)])
 
 
-def _refuse(file: MessageFile, pending: Pending, need: Need, findings: list[Finding], *, has_leak: bool) -> Verdict:
+def _refuse(
+    file: MessageFile, pending: Pending, need: Need, findings: list[Finding], *, has_leak: bool
+) -> Verdict:
     retry = _retry(file, pending)
     stale = freshness_findings(pending, need, retry)
     if has_leak:
@@ -143,7 +147,9 @@ def _trailers(pending: Pending, need: Need, waiver: str) -> tuple[list[str], Tra
         return keys, []
     from git_handoff.gate.trailers import note_trailers, waiver_trailers
 
-    earned = note_trailers(pending.project, pending.tip, need.update) if need.update and not is_replayed else []
+    earned = (
+        note_trailers(pending.project, pending.tip, need.update) if need.update and not is_replayed else []
+    )
     if not waiver:
         return keys, earned
     return [*keys, WAIVER_KEY], [*earned, *waiver_trailers(pending.project, waiver)]
