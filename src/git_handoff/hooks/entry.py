@@ -10,7 +10,7 @@ from git_handoff.findings import has_errors
 from git_handoff.git.changes import ask_ahead
 from git_handoff.git.repo import Repo
 from git_handoff.hooks import deferral
-from git_handoff.install.installed import Hooks, stages_of
+from git_handoff.install.installed import Hooks
 
 if TYPE_CHECKING:
     from git_handoff.gate.verdict import Verdict
@@ -72,11 +72,10 @@ def _commit_msg(arguments: Sequence[str], is_plain: bool) -> "Verdict | None":
             annotate_message(repo, location, "", is_plain=is_plain)
             return None
         verdict = judge_message(repo, location, is_plain=is_plain)
-        if not is_plain and has_errors(verdict.findings):
-            # The framework calls a hook alike at both message stages, and only commit-msg may refuse.
-            hook = Hooks(repo).listed("commit-msg").get("handoff-message")
-            if hook and "prepare-commit-msg" in stages_of(hook):
-                return None
+        # The framework calls a hook alike at both message stages, and only commit-msg may refuse.
+        refuses = not is_plain and has_errors(verdict.findings)
+        if refuses and Hooks(repo).framework_runs("prepare-commit-msg", "handoff-message"):
+            return None
         return verdict
 
 

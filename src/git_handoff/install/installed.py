@@ -131,16 +131,15 @@ class Hooks:
         if not all(word.startswith(_FRAMEWORK_OPTIONS) or word == '"$HERE"' for word in words):
             return False
         hook = self.listed(stage).get(name)
-        return hook is not None and stage in stages_of(hook)
+        return hook is not None and stage in _stages_of(hook)
 
     def framework_judges_messages(self, skipped: Collection[str] = ()) -> bool:
         if not self.framework_runs("commit-msg", "handoff-message"):
             return False
         hook = self.listed("commit-msg")["handoff-message"]
-        entry = str(hook.get("entry"))
         return (
-            stages_of(hook) == ["commit-msg"]
-            and entry.endswith(("handoff hook framework commit-msg", "handoff' hook framework commit-msg"))
+            _stages_of(hook) == ["commit-msg"]
+            and str(hook.get("entry")).endswith(" hook framework commit-msg")
             and hook.get("always_run") is True
             and not hook.get("args")
             and str(hook.get("alias")) not in skipped
@@ -238,7 +237,7 @@ def slot_for(folder: str, stage: str) -> str:
     return hook + LEGACY if _generator(text_of(hook)) else hook
 
 
-def stages_of(hook: dict[str, Any]) -> list[str]:
+def _stages_of(hook: dict[str, Any]) -> list[str]:
     """Those at which the framework runs a listed hook. One that names none may run at any."""
     return [_OLD_STAGE_NAMES.get(str(stage), str(stage)) for stage in hook.get("stages") or STAGES]
 
