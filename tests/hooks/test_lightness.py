@@ -6,7 +6,7 @@ import sys
 import pytest
 
 HEAVY = {"click", "git", "detect_secrets", "markdown_it", "sqlite3", "yaml", "mcp", "fastembed", "pre_commit"}
-SLOW_TO_IMPORT = {"dataclasses", "pathlib", "hashlib", "tomllib", "inspect", "shutil", "logging"}
+SLOW_TO_IMPORT = {"dataclasses", "pathlib", "hashlib", "json", "tomllib", "inspect", "shutil", "logging"}
 # Runs the program, and reports what it had imported and started when it left.
 WATCHED = """
 import os, sys

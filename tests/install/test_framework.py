@@ -112,6 +112,11 @@ def test_a_configuration_comes_back_byte_for_byte(text, source):
     assert without_our_hooks(CONFIG, edited) == text
 
 
+def test_a_setting_of_ours_that_a_formatter_folded_goes_whole():
+    folded = "default_install_hook_types:\n  [pre-commit, commit-msg, pre-push] # added by handoff init\n"
+    assert without_our_hooks(CONFIG, folded + THEIRS) == THEIRS
+
+
 def test_a_bom_and_line_ends_stay(repo):
     saved = ("\ufeff" + THEIRS.replace("\n", "\r\n")).encode()
     file = repo.write(CONFIG, saved)

@@ -368,6 +368,8 @@ def _remove_from_yaml(path: str, text: str) -> str:
             kept.append(line)
         elif mark[1]:
             kept.append(line[: mark.start()].replace(f", {mark[1]}", "", 1))
+        elif line.lstrip().startswith("["):
+            kept.pop()  # a formatter has moved our list below its key
     return "\n".join(kept)
 
 
