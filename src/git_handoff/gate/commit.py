@@ -226,7 +226,7 @@ def _from_history(pending: Pending) -> Need:
         amount = ("at least " if freshness.is_partial else "") + counted(freshness.unnoted.total(), "line")
         notice = f"a note is due before you push, after {amount} without one: handoff write --commit"
     untold = freshness.untold
-    if not freshness.is_stale:
+    if untold and not freshness.is_stale:
         untold = untold + _published_by_author(pending, freshness)
     if untold.total() > project.settings.allowance:
         return Need("stale", _least_that_tells(project), untold, notice=notice, freshness=freshness)
@@ -236,9 +236,7 @@ def _from_history(pending: Pending) -> Need:
 def _published_by_author(pending: Pending, own: Freshness) -> Work:
     """On a base branch, the author's untold commits that are pushed already, so that small pushes add up."""
     project = pending.project
-    if not after_last_line(project, [pending.commit]) or not pending.bases():
-        return Work()
-    if not is_base_branch(project, pending.bases()):
+    if not pending.bases() or not is_base_branch(project, pending.bases()):
         return Work()
     counted_already = {commit.id for commit in own.commits}
     stretch = since_note(project, pending.tip._replace(bases=list))

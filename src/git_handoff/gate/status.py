@@ -3,8 +3,8 @@
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cache
-from typing import Any, NamedTuple
+from functools import cache, cached_property
+from typing import Any
 
 from git_handoff.files import TEMPORARY, read_bytes
 from git_handoff.gate.bases import find_bases, is_base_branch
@@ -28,17 +28,42 @@ from git_handoff.notes.message_lines import next_steps_in
 from git_handoff.project import Project, working_bytes
 
 
-class Status(NamedTuple):
-    needs_handoff: bool  # whether a commit of everything would be refused
-    due: str  # what would then do: a LINE (or a note), or only a NOTE
-    note_due: bool  # whether a push would want a note
-    uncovered: dict[str, int]  # lines by path, committed or not, that nothing tells
-    since_note: dict[str, int]  # committed work after the last note, even if waived or on a base
-    commits: list[Commit]  # those that hold it or a `Next:` line, oldest first
-    is_partial: bool  # whether the last note lies further back than was counted
-    pending: str  # the path of a note that is written but not committed
-    uncommitted: dict[str, int]
-    operation: str  # the merge, rebase or pick under way, whose changes are not counted
+class Status:
+    """Ask it while the project is open: what came since the last note is counted only on demand."""
+
+    def __init__(self, project: Project) -> None:
+        repo = project.repo
+        self._project = project
+        self.operation = state.replaying(repo)  # the merge, rebase or pick whose changes are not counted
+        changes = [] if self.operation else uncommitted_changes(project)
+        need = find_need(pending_commit(repo)) if self.operation else _need(project, changes)
+        self.needs_handoff = _is_refused(project, need)  # whether a commit of everything would be refused
+        self.due = need.due
+        self.note_due = bool(need.notice) and freshness_level(project, "stale") == "error"
+        self.uncovered = dict(need.uncovered)  # lines by path, committed or not, that nothing tells
+        self.uncommitted = uncommitted_work(project, changes)
+        self.pending = need.unaware  # the path of a note that is written but not committed
+        if need.update and any(change.path == need.update.document.path for change in changes):
+            self.pending = need.update.document.path
+
+    @cached_property
+    def _since(self) -> tuple[Stretch, Work]:
+        return _work_since_note(self._project)
+
+    @property
+    def since_note(self) -> dict[str, int]:
+        """Committed work after the last note, even if it is waived or on a base."""
+        return dict(self._since[1])
+
+    @property
+    def commits(self) -> list[Commit]:
+        """Those that hold it or a `Next:` line, oldest first."""
+        return self._since[0].commits[::-1]
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether the last note lies further back than was counted."""
+        return self._since[0].is_partial
 
     @property
     def subjects(self) -> list[str]:
@@ -57,25 +82,7 @@ class _WorkingCopy(Snapshot):
 
 
 def current_status(project: Project) -> Status:
-    repo = project.repo
-    stretch, work = _work_since_note(project)
-    operation = state.replaying(repo)
-    changes = [] if operation else uncommitted_changes(project)
-    need = find_need(pending_commit(repo)) if operation else _need(project, changes)
-    note = need.update.document if need.update else None
-    is_uncommitted = note and any(change.path == note.path for change in changes)
-    return Status(
-        needs_handoff=_is_refused(project, need),
-        due=need.due,
-        note_due=bool(need.notice) and freshness_level(project, "stale") == "error",
-        uncovered=dict(need.uncovered),
-        since_note=dict(work),
-        commits=stretch.commits[::-1],
-        is_partial=stretch.is_partial,
-        pending=note.path if note and is_uncommitted else need.unaware,
-        uncommitted=uncommitted_work(project, changes),
-        operation=operation,
-    )
+    return Status(project)
 
 
 def _work_since_note(project: Project, bases: Sequence[str] = (), author: str = "") -> tuple[Stretch, Work]:
@@ -177,7 +184,3 @@ def _lines_on_disk(location: str) -> int:
                 return sum(chunk.count(b"\n") for chunk in iter(lambda: file.read(1 << 20), b"")) + 1
         return lines or 0
     return 0
-
-
-# OLD NAMES, until their callers have moved
-standing = current_status

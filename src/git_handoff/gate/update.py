@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from git_handoff.gate.documents import handoff_documents, latest_documents
@@ -54,7 +54,7 @@ def updates_among(project: Project, documents: Sequence[Document], commit: Commi
     if not reverted and commit.subject.startswith('Revert "') and "This reverts commit" in commit.message:
         return  # this clone cannot tell what it brings back
     texts += [document.old_text for document in handoff_documents(project, reverted)]
-    known = _Known([Document("", HANDOFF, text) for text in dict.fromkeys(texts) if text])
+    known = _known(tuple(dict.fromkeys(filter(None, texts))))
     for document in sorted(edited, key=_recency, reverse=True):
         updates = [Update(document, handoff, items) for handoff, items in _gains(document, known)]
         if updates:
@@ -79,22 +79,27 @@ def why_no_update(document: Document) -> str:
 class _Known:
     """What earlier handoffs already say."""
 
-    def __init__(self, documents: Sequence[Document]) -> None:
-        self.documents = documents
-        self._letters = "".join("".join(tokens(document.text)) for document in documents)
-
-    @cached_property
-    def _stream(self) -> str:
-        lines = (line for document in self.documents for line in _uncommented(document.text).split("\n"))
-        return "".join(map(wording, lines))
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.documents = [Document("", HANDOFF, text) for text in texts]
+        self._lines = [line for text in texts for line in _uncommented(text).split("\n") if line]
+        self._letters = ["".join(tokens(line)) for line in self._lines]
+        self._all_letters = "".join(self._letters)
+        self._wording = cache(wording)
 
     def has(self, line: str) -> bool:
         """Whether a line is old words, perhaps wrapped elsewhere."""
-        # One new word settles it, and spares taking the dates out of every line of a long log.
         found = words(line)
-        return (
-            all(word in self._letters for word in found if word.isalnum()) and "".join(found) in self._stream
-        )
+        # Taking the dates out of a whole long log is slow, so look only around the line's rarest word.
+        rarest = min(filter(str.isalnum, found), key=self._all_letters.count, default="")
+        for place, letters in enumerate(self._letters):
+            if rarest in letters:
+                near = self._lines[max(place - len(found), 0) : place + len(found) + 1]
+                if "".join(found) in "".join(map(self._wording, near)):
+                    return True
+        return False
+
+
+_known = lru_cache(maxsize=2)(_Known)  # `status` meets the same note on two walks
 
 
 def _gains(document: Document, known: _Known) -> list[tuple[Handoff, list[Item]]]:
