@@ -126,6 +126,7 @@ def test_a_new_handoff_needs_a_next_step_and_the_state_of_git():
 
 
 def test_what_a_note_takes_from_commit_messages_draws_no_finding(gated):
+    gated.git("switch", "-qc", "topic")
     subjects = ["wip", "TODO", "Fix bugs", "Tidy the imports of src/old.py"]
     for subject in subjects:
         gated.work(lines=1)
@@ -135,6 +136,11 @@ def test_what_a_note_takes_from_commit_messages_draws_no_finding(gated):
     assert gated.json("check")["findings"] == []
     gated.stage("HANDOFF.md", text + "- Various improvements\n")
     assert [finding["rule"] for finding in gated.json("check")["findings"]] == ["vague"]
+    gated.stage("HANDOFF.md", text)
+    gated.commit_unchecked()
+    gated.git("switch", "-q", "main")
+    gated.git("merge", "--squash", "topic")
+    assert gated.json("check")["findings"] == []
 
 
 def test_repeating_the_last_handoffs():

@@ -90,7 +90,7 @@ def test_readers_show_what_the_repository_allows(gated):
 
 
 def test_only_the_boundary_prints():
-    """`print` to a file of our own is no output."""
+    """`print` to a file of our own is no output. An agent hook masks its text, then wraps it for a client."""
     printing = set()
     for file in PROJECT.glob("src/git_handoff/**/*.py"):
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
@@ -98,7 +98,7 @@ def test_only_the_boundary_prints():
                 name = ast.unparse(node.func)
                 if name in ("print", "click.echo", "click.secho") or name.startswith("sys.stdout.write"):
                     printing.add(file.name)
-    assert printing == {"report.py"}
+    assert printing == {"report.py", "agent_hooks.py"}
 
 
 @pytest.mark.parametrize(

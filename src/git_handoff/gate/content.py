@@ -10,6 +10,7 @@ from git_handoff.git.changes import FileChange
 from git_handoff.git.history import commits
 from git_handoff.git.repo import Repo
 from git_handoff.git.snapshot import Snapshot
+from git_handoff.git.state import squash_message
 from git_handoff.notes.message_lines import next_steps_in
 from git_handoff.notes.words import identity
 from git_handoff.places import HANDOFF, MEMORY
@@ -78,7 +79,13 @@ def check_files(project: Project, files: Iterable[tuple[str, bytes]], old_text: 
 def _subjects_and_steps(repo: Repo, tip: str) -> set[str]:
     """The identities of what recent commits say, since `write` starts a note from that."""
     recent = commits(repo, [tip], options=("--no-patch", f"--max-count={LOOKBACK}")) if tip else ()
-    return {identity(text) for commit in recent for text in (commit.subject, *next_steps_in(commit.message))}
+    said = []
+    for message in [squash_message(repo), *(commit.message for commit in recent)]:
+        subject, *body = message.split("\n")
+        # In the message of a squash, git indents the subjects that it gathers, and a forge lists them.
+        gathered = [line[2:] for line in body if line.startswith(("    ", "* "))]
+        said += [subject, *gathered, *next_steps_in(message)]
+    return set(map(identity, said)) - {""}
 
 
 def _unreadable(path: str, error: UnreadableError) -> Finding:

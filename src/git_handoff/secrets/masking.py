@@ -11,6 +11,7 @@ from typing import Any
 
 from git_handoff.errors import HandoffError
 from git_handoff.git import state
+from git_handoff.git.changes import files_holding
 from git_handoff.git.history import has_author
 from git_handoff.git.repo import Repo
 from git_handoff.places import BASELINE_FILE
@@ -97,7 +98,7 @@ def _working_allowlist(folder: str, _repo: Repo | None) -> Allowlist:
     """
     with open_project(folder) as (repo, _, places):
         allowlist = Allowlist(repo, repo.head, working_bytes(repo, BASELINE_FILE))
-        paths = set(_files_with_pragmas(repo, places.scanned_pathspecs()))
+        paths = set(files_holding(repo, "pragma", places.scanned_pathspecs()))
         if allowlist.baseline:
             from git_handoff.secrets.engine import read_baseline
 
@@ -106,8 +107,3 @@ def _working_allowlist(folder: str, _repo: Repo | None) -> Allowlist:
         for path in filter(places.is_scanned, paths):
             allowlist.learn(salvage(working_bytes(repo, path) or b""), path)
     return allowlist
-
-
-def _files_with_pragmas(repo: Repo, pathspecs: list[str]) -> list[str]:
-    options = ("-z", "--files-with-matches", "--untracked", "--no-color", "--fixed-strings")
-    return repo.git("grep", *options, "pragma", "--", *pathspecs, allow=(1,)).split("\0")[:-1]
