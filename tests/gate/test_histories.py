@@ -49,8 +49,6 @@ class History(RuleBasedStateMachine):
 
     def teardown(self):
         shutil.rmtree(self.folder)
-        if self.tally["histories"] % 100 == 0:
-            print(self.tally["histories"], "histories", flush=True)
 
     def run(self, *command, code=0, env=None):
         now = f"{next(self.clock)} +0000"

@@ -9,7 +9,7 @@ import click
 from git_handoff.cli.options import json_option
 from git_handoff.errors import HandoffError
 from git_handoff.files import read_text
-from git_handoff.gate.documents import latest_handoff
+from git_handoff.gate.documents import edited_handoffs, latest_documents
 from git_handoff.gate.refusal import NEXT_LINE, WRITE_OPTIONS, work_lines
 from git_handoff.gate.status import Status, current_status
 from git_handoff.gate.verdict import LINE
@@ -36,7 +36,7 @@ def status_command(as_json: bool) -> None:
         if as_json:
             print_json(_as_json(project, status))
         else:
-            say(*_work_lines(project, status), "", *_budget_lines(project), *_hook_lines(project))
+            say(*_work_lines(project, status), "", *_budget_lines(project, status), *_hook_lines(project))
 
 
 def _as_json(project: Project, status: Status) -> dict[str, Any]:
@@ -57,7 +57,7 @@ def _as_json(project: Project, status: Status) -> dict[str, Any]:
             "lines": sum(status.since_note.values()),
             "is_partial": status.is_partial,
         },
-        "budgets": list(_budgets(project)),
+        "budgets": list(_budgets(project, status)),
         "hooks": {stage: how or None for stage, how in running_hooks(project.repo).items()},
     }
 
@@ -74,7 +74,7 @@ def _work_lines(project: Project, status: Status) -> Iterator[str]:
         yield f"Written, not yet committed: {status.pending}"
     total = counted(sum(status.uncovered.values()), "line")
     yield f"Uncovered work, committed or not: {total} (the allowance is {project.settings.allowance})"
-    yield from (f"  {line}" for line in work_lines(status.uncovered))
+    yield from work_lines(status.uncovered)
     if status.since_note:
         amount = (
             f"{counted(sum(status.since_note.values()), 'line')} in {counted(len(status.commits), 'commit')}"
@@ -90,26 +90,21 @@ def _work_lines(project: Project, status: Status) -> Iterator[str]:
         yield "help: handoff write --commit"
 
 
-def _budgets(project: Project) -> Iterator[dict[str, Any]]:
+def _budgets(project: Project, status: Status) -> Iterator[dict[str, Any]]:
     """The latest handoff (of a log, its newest entry), and MEMORY.md."""
-    latest = latest_handoff(project)
-    if latest and latest.handoffs and project.has_working_path(latest.path):
-        entry = newest_first(latest.handoffs, appended=latest.path == LOG_FILE)[0]
-        yield {"path": latest.path, "lines": entry.end - entry.line + 1, "limit": project.settings.max_lines}
+    settings = project.settings
+    pending = edited_handoffs(project, [status.pending])
+    for latest in pending or latest_documents(project, project.repo.head, 1):
+        for entry in newest_first(latest.handoffs, appended=latest.path == LOG_FILE)[:1]:
+            yield {"path": latest.path, "lines": entry.end - entry.line + 1, "limit": settings.max_lines}
     with suppress(HandoffError, OSError):
         facts = (read_text(project.repo.root, MEMORY_FILE) or "").strip()
         if facts:
-            yield {
-                "path": MEMORY_FILE,
-                "lines": facts.count("\n") + 1,
-                "limit": project.settings.memory_max_lines,
-            }
+            yield {"path": MEMORY_FILE, "lines": facts.count("\n") + 1, "limit": settings.memory_max_lines}
 
 
-def _budget_lines(project: Project) -> list[str]:
-    rows = [
-        f"  {budget['lines']} of {budget['limit']} lines  {budget['path']}" for budget in _budgets(project)
-    ]
+def _budget_lines(project: Project, status: Status) -> list[str]:
+    rows = ["  {lines} of {limit} lines  {path}".format_map(budget) for budget in _budgets(project, status)]
     return ["Budgets:", *rows, ""] if rows else []
 
 

@@ -61,7 +61,7 @@ class Need(NamedTuple):
     uncovered: Work = Work()
     update: Update | None = None  # the note whose trailers the commit has earned
     notice: str = ""  # says that a push will want a note
-    freshness: Freshness | None = None  # only where history had to be read
+    is_partial: bool = False  # whether there may be more uncovered work than was counted
     unaware: str = ""  # the path of the note that predates the work
 
 
@@ -220,7 +220,7 @@ def _from_history(pending: Pending) -> Need:
     project = pending.project
     freshness = judge_freshness(project, pending.tip)
     if freshness.is_missing:
-        return Need("missing", NOTE, freshness.unnoted, freshness=freshness)
+        return Need("missing", NOTE, freshness.unnoted, is_partial=freshness.is_partial)
     notice = ""
     if freshness.is_note_due and project.settings.note_after and freshness_level(project, "stale") != "off":
         amount = ("at least " if freshness.is_partial else "") + counted(freshness.unnoted.total(), "line")
@@ -228,9 +228,10 @@ def _from_history(pending: Pending) -> Need:
     untold = freshness.untold
     if untold and not freshness.is_stale:
         untold = untold + _published_by_author(pending, freshness)
+    need = Need(uncovered=untold, notice=notice, is_partial=freshness.is_partial)
     if untold.total() > project.settings.allowance:
-        return Need("stale", _least_that_tells(project), untold, notice=notice, freshness=freshness)
-    return Need(uncovered=untold, notice=notice, freshness=freshness)
+        return need._replace(rule="stale", due=_least_that_tells(project))
+    return need
 
 
 def _published_by_author(pending: Pending, own: Freshness) -> Work:

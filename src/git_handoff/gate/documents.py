@@ -3,7 +3,6 @@
 This is also the one place that says which handoff is the latest.
 """
 
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -11,18 +10,17 @@ from itertools import islice
 
 from git_handoff.errors import HandoffError
 from git_handoff.files import read_text
-from git_handoff.git.changes import FileChange, unstaged_paths
+from git_handoff.git.changes import FileChange
 from git_handoff.git.history import EVERY_COMMIT, Commit, commits
 from git_handoff.git.repo import MOST_AHEAD, Repo
 from git_handoff.git.snapshot import Snapshot
-from git_handoff.places import HANDOFF, LOG_FILE, NOTES_DIR, Places
+from git_handoff.places import HANDOFF, Places
 from git_handoff.project import Project
 from git_handoff.rules.document import Document
 from git_handoff.text import UnreadableError, decode
 
 # How far back we look for the latest handoff, so that a hook's time does not grow with history.
 LOOKBACK = 500
-_NEWEST_MONTHS, _NEWEST_NOTES = 2, 5
 
 
 def load(project: Project, change: FileChange) -> Document:
@@ -89,29 +87,6 @@ def latest_documents(project: Project, tip: str, count: int) -> list[Document]:
         if len(found) >= count or commit.changes[0].old_id:
             break
     return list(found.values())
-
-
-def latest_handoff(project: Project) -> Document | None:
-    """The handoff that is written but not committed, else the one that was committed last."""
-    edited = edited_handoffs(project, lately_saved(project))
-    return next(iter(edited or latest_documents(project, project.repo.head, 1)), None)
-
-
-def lately_saved(project: Project) -> list[str]:
-    """Where a handoff that is not staged is likely to be. Git would search the whole tree for it."""
-    root, folders = project.repo.root, [NOTES_DIR]
-    saved: dict[str, int] = {}
-    for folder in folders:
-        with suppress(OSError):
-            found = sorted(os.scandir(os.path.join(root, folder)), key=lambda entry: entry.name)
-            months = [f"{folder}{entry.name}/" for entry in found if entry.is_dir(follow_symlinks=False)]
-            folders += months[-_NEWEST_MONTHS:]
-            saved |= {folder + entry.name: entry.stat().st_mtime_ns for entry in found if entry.is_file()}
-    notes = sorted(saved, key=saved.__getitem__, reverse=True)[:_NEWEST_NOTES]
-    paths = [*notes, *os.listdir(root), LOG_FILE]
-    if project.settings.paths:
-        paths += unstaged_paths(project.repo, project.places.extra_pathspecs())
-    return paths
 
 
 def edited_handoffs(project: Project, paths: Iterable[str]) -> list[Document]:

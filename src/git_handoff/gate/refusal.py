@@ -2,19 +2,20 @@
 
 import os
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from git_handoff.findings import Finding
 from git_handoff.gate.commit import Need, Pending, freshness_level
-from git_handoff.gate.documents import edited_handoffs, handoff_documents, lately_saved
+from git_handoff.gate.documents import edited_handoffs, handoff_documents
 from git_handoff.gate.freshness import Freshness, is_to_be_squashed
 from git_handoff.gate.update import update_among, why_no_update
 from git_handoff.gate.verdict import LINE
-from git_handoff.git.changes import is_ignored
+from git_handoff.git.changes import is_ignored, unstaged_paths
 from git_handoff.git.history import Commit
 from git_handoff.git.refs import TAGS
 from git_handoff.git.state import commits_named_paths
 from git_handoff.notes.message_lines import WAIVER_VARIABLE, next_steps_in, written_next_steps
+from git_handoff.places import LOG_FILE, NOTES_DIR, ROOT_HANDOFFS
 from git_handoff.project import Project
 from git_handoff.text import counted
 
@@ -26,7 +27,7 @@ _SHOWN_FILES = 5
 
 def commit_refusal(pending: Pending, need: Need, retry: str) -> list[Finding]:
     project = pending.project
-    amount = _amount(need.uncovered, is_partial=bool(need.freshness and need.freshness.is_partial))
+    amount = _amount(need.uncovered, is_partial=need.is_partial)
     if need.rule == "predates-work":
         message = f"this note was written before {amount} that it never saw"
     else:
@@ -43,7 +44,7 @@ def commit_refusal(pending: Pending, need: Need, retry: str) -> list[Finding]:
     fixes.append(f"To go without a handoff: {_WAIVER} {retry or 'git commit'}")
     # A note that is only staged would be left out of `git commit <paths>`, so it needs a commit of its own.
     write = "handoff write --commit" if commits_named_paths() else "handoff write"
-    details = (*_listing(need.uncovered), *fixes)
+    details = (*work_lines(need.uncovered), *fixes)
     refusal = Finding(need.rule, need.unaware, 0, message, f"{write} {WRITE_OPTIONS}", details)
     cause = _not_staged(pending, retry)
     if not cause and not need.unaware:
@@ -79,7 +80,7 @@ def range_refusal(
         fixes.append("Without its options, the command below starts from your subjects and Next lines.")
     fixes.append(f"To go without a handoff: {switch}{_WAIVER} git commit --allow-empty")
     write = f"{switch}handoff write --commit {WRITE_OPTIONS}"
-    refusal = Finding(freshness.rule, "", 0, message, write, (*_listing(work), *fixes))
+    refusal = Finding(freshness.rule, "", 0, message, write, (*work_lines(work), *fixes))
     # An edit from before the newest work is not what the user expected to count.
     return _with_cause(project, refusal, _cosmetic(project, freshness.commits[0]))
 
@@ -95,11 +96,7 @@ def work_lines(work: Mapping[str, int]) -> list[str]:
         shown, rest = shown[: _SHOWN_FILES - 1], shown[_SHOWN_FILES - 1 :]
         shown.append((f"in {len(rest):,} more files", sum(lines for _, lines in rest)))
     width = max((len(f"{lines:,}") for _, lines in shown), default=0)
-    return [f"{lines:>{width},}  {path}" for path, lines in shown]
-
-
-def _listing(work: Mapping[str, int]) -> Sequence[str]:
-    return [f"  {line}" for line in work_lines(work)]
+    return [f"  {lines:>{width},}  {path}" for path, lines in shown]
 
 
 def _amount(work: Mapping[str, int], *, is_partial: bool) -> str:
@@ -114,10 +111,10 @@ def _uncovered(project: Project, rule: str, amount: str) -> str:
 
 def _not_staged(pending: Pending, retry: str) -> Finding | None:
     project = pending.project
-    edited = edited_handoffs(project, lately_saved(project))
-    staged = {document.text for document in handoff_documents(project, pending.commit.changes)}
-    unstaged = [document for document in edited if document.text not in staged]
-    update = update_among(project, unstaged, project.repo.head)
+    # Git would search the whole tree for a name in any letter case, so we spell out those that are there.
+    in_root = [name for name in os.listdir(project.repo.root) if name.lower() in ROOT_HANDOFFS]
+    paths = unstaged_paths(project.repo, [NOTES_DIR, LOG_FILE, *in_root, *project.places.extra_pathspecs()])
+    update = update_among(project, edited_handoffs(project, paths), project.repo.head)
     if not update:
         return None
     path = update.document.path
