@@ -212,6 +212,11 @@ class History(RuleBasedStateMachine):
         self.commit({"a": lines}, "plain", author)
         self.push()
 
+    @rule(files=edits, way=st.sampled_from(["unchecked", "line", "fixup"]))
+    def commit_and_push(self, files, way):
+        self.commit(files, way, "Ada")
+        self.push()
+
     @rule(branch=branches, afresh=st.booleans())
     def switch(self, branch, afresh):
         self.settle()
