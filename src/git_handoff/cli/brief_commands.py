@@ -44,8 +44,9 @@ def resume_command(path: str, about: str, branch: str, max_chars: int, whole: bo
         name = from_root(project.repo.root, path)
         if not name:
             raise HandoffError("that path is outside the repository", "name a file or folder inside it")
+        name = "" if name == "." else name
         found = brief(
-            project, max_chars, whole=whole, path="" if name == "." else name, about=about, branch=branch
+            project, max_chars, whole=whole, path=name, about=about, branch=branch, counts_lines=as_json
         )
     if as_json:
         report.print_json(found.data)

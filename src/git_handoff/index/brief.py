@@ -60,6 +60,7 @@ _NOUNS = {
 }
 _MOST_THREADS, _LEAST_THREADS, _MOST_OF_A_KIND = 10, 2, 30
 _MOST_COMMITS, _FIRST_COMMITS, _MOST_OTHERS, _MOST_BRANCHES = 5, 2, 3, 3
+_RECENT_BRANCHES = 50
 _WHOLE_SHARE = 0.8  # a handoff that needs no more of the characters than this is shown whole
 _LAST_LINES = 2  # kept free for saying what was left out
 _LIST_CHARS, _TOPIC_CHARS, _TITLE_CHARS = 220, 600, 160
@@ -83,10 +84,11 @@ def brief(
     path: str = "",
     about: str = "",
     branch: str = "",
+    counts_lines: bool = False,
 ) -> Brief:
     """`path` is a file or folder from the root, `about` the task at hand, and `branch` another tip than HEAD.
 
-    With `whole`, nothing is left out.
+    With `whole`, nothing is left out. `counts_lines` adds `since_handoff` to the data, which reads history.
     """
     repo = project.repo
     commit = repo.resolve(branch) if branch else ""
@@ -105,7 +107,10 @@ def brief(
         writer.open_threads()
         writer.topics()
         writer.git()
-        return writer.finish()
+        text, data = writer.finish()
+        if counts_lines:
+            data["since_handoff"] = writer.since_handoff()
+        return Brief(text, data)
 
 
 def short_brief(project: Project, path: str = "") -> str:
@@ -149,6 +154,9 @@ class _Writer:
     def where_this_stands(self) -> None:
         note = self.current.note
         self.page.start("Where this stands")
+        if not note and self.index.problems():
+            self.page.say("No handoff could be read.")
+            return
         if not note:
             self.page.say('There is no handoff yet. Write one: handoff write --summary "..." --next "..."')
             return
@@ -288,9 +296,9 @@ class _Writer:
             self.page.say(f"No handoff covers {lines} of work. See: handoff status", "git", Priority.STATE)
         names = self._other_branches()
         if names:
-            listed = self._masked(", ".join(names[:_MOST_BRANCHES]))
+            listed = ", ".join(names[:_MOST_BRANCHES])
             if len(names) > _MOST_BRANCHES:
-                listed += f" and {len(names) - _MOST_BRANCHES:,} more"
+                listed += " and more"
             self.page.say(
                 f"Other branches with handoffs: {listed}. See: handoff board", "git", Priority.STATE
             )
@@ -312,14 +320,20 @@ class _Writer:
         return f"{place}, with no uncommitted work."
 
     def _other_branches(self) -> list[str]:
+        """Of the branches that changed lately, those with a note or a line that this one lacks."""
         known = [self.index.tip, *self.current.bases]
-        branches = unmerged_branches(self.repo, known) if self.index.tip else []
+        branches = unmerged_branches(self.repo, [])[:_RECENT_BRANCHES] if self.index.tip else []
+        branches = [branch for branch in branches if branch.id not in known]
         if not branches:
             return []
         pathspecs = self.index.project.places.handoff_pathspecs()
-        found = branches_that_add(self.repo, branches, known, "--", *pathspecs)
-        found |= branches_that_add(self.repo, branches, known, "-i", "-E", "--grep=^next( steps?)?:")
-        return [branch.short_name for branch in branches if branch.name in found]
+
+        def with_handoffs() -> list[str]:
+            found = branches_that_add(self.repo, branches, known, "--", *pathspecs)
+            found |= branches_that_add(self.repo, branches, known, "-i", "-E", "--grep=^next( steps?)?:")
+            return [self._masked(branch.short_name) for branch in branches if branch.name in found]
+
+        return self.index.remember("branches", (branches, known, pathspecs), with_handoffs)
 
     def finish(self) -> Brief:
         lines = self.page.lines
@@ -332,7 +346,7 @@ class _Writer:
         return Brief(joined(shown, max_lines) + self._last_line(left_out), self._data(shown, left_out))
 
     def _data(self, shown: list[Line], left_out: Counter[str]) -> dict[str, Any]:
-        note, status = self.current.note, self.status
+        note = self.current.note
         fields = ("path", "date", "branch", "commit", "summary")
         lists: dict[str, list[dict[str, Any]]] = {key: [] for key in _NOUNS}
         for line in shown:
@@ -342,13 +356,15 @@ class _Writer:
             "branch": self.branch or None,
             "latest": {field: getattr(note, field) for field in fields} if note else None,
             **lists,
-            "needs_handoff": bool(status and status.needs_handoff),
-            "since_handoff": {
-                "commits": len(status.commits if status else self.current.since),
-                "lines": sum(status.since_note.values()) if status else 0,
-            },
+            "needs_handoff": bool(self.status and self.status.needs_handoff),
             "left_out": dict(left_out),
         }
+
+    def since_handoff(self) -> dict[str, int]:
+        if self.status:
+            with suppress(HandoffError):
+                return {"commits": len(self.status.commits), "lines": sum(self.status.since_note.values())}
+        return {"commits": len(self.current.since), "lines": 0}
 
     def _last_line(self, left_out: Counter[str]) -> str:
         by_noun = Counter[str]()
