@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from git_handoff.notes.headings import BOOKKEEPING
-from git_handoff.notes.mentions import paths_in
+from git_handoff.notes.markup import paths_in
 from git_handoff.notes.model import BULLET, OTHER, PARAGRAPH, Handoff, Item
 from git_handoff.notes.placeholders import says_nothing
 from git_handoff.notes.words import identity, tokens

@@ -129,11 +129,6 @@ def suspects(text: str, numbers: Collection[int] | None = None) -> list[Line]:
     return list(filter(is_suspect, lines))
 
 
-def redact(text: str, baseline: bytes | None = None) -> str:
-    """The text with each secret that is not allowed replaced."""
-    return blank(text, scan(text, baseline=baseline))
-
-
 def blank(text: str, leaks: Iterable[Leak]) -> str:
     """The text with each of these leaks that is not allowed replaced. Lines keep their numbers."""
     refused = sorted(leak for leak in leaks if not leak.allowed)
