@@ -244,9 +244,8 @@ class Index(Cache):
         return list(dict.fromkeys(row[0] for row in rows))
 
     @query
-    def versions_by(self, commits: Collection[str]) -> list[Version]:
-        rows = self.store.rows_among("SELECT * FROM versions WHERE commit_id IN (...)", commits)
-        return list(map(Version._make, rows))
+    def versions(self) -> list[Version]:
+        return self.store.versions()
 
     @query
     def moves(self, side: str, path: str, since: int) -> list[tuple[str, str]]:

@@ -1,20 +1,21 @@
 """Every handoff that this branch has or had, and the `Next:` lines between them."""
 
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 from git_handoff import places, serena
 from git_handoff.git import history
-from git_handoff.git.changes import FileChange
 from git_handoff.git.lineage import commits_saying
 from git_handoff.index import versions
-from git_handoff.index.cache import query
 from git_handoff.index.database import Index
 from git_handoff.index.entries import HANDOFF
 from git_handoff.index.sources import checksum
 from git_handoff.index.store import Note, Version
 from git_handoff.notes.message_lines import next_steps_in
-from git_handoff.notes.reader import is_log, read_handoffs
+from git_handoff.notes.reader import read_handoffs, split_log
 from git_handoff.notes.summary import next_line, summary_line
 from git_handoff.secrets.masking import mask, mask_file
 
@@ -35,23 +36,39 @@ class Logged(NamedTuple):
 
 def handoff_log(index: Index) -> list[Logged]:
     """Newest first: by history, then by time."""
-    notes = [note for note in index.notes(HANDOFF) if not note.earlier]
-    ranked = {(note.commit, note.key): (note.rank, _logged(note)) for note in notes}
-    for rank, row in _from_history(index, notes):
-        logged = Logged(*row)
-        present = ranked.get((logged.commit, logged.path))
-        if present:
+    notes: dict[tuple[str, int], list[Note]] = defaultdict(list)
+    for note in index.notes(HANDOFF):
+        if not note.earlier:
+            notes[note.commit, checksum(note.path)].append(note)
+    logs = {file for (_, file), own in notes.items() if own[0].key != own[0].path}
+    present = {checksum(path): path for path in index.stamps}
+    versions_read = [
+        version
+        for version in index.versions()
+        if version.blob and not places.is_note(present.get(version.file, ""))
+    ]
+    paths = cache(lambda: _paths(index, {version.commit for version in versions_read}))
+
+    ranked = list(_lines(index))
+    for version in versions_read:
+        is_log = version.file in logs if version.file in present else None
+        compute = partial(_brought_in, index, version, paths, is_log)
+        rows = index.remember(f"log {version.commit} {version.file}", is_log, compute)
+        gone = [Logged(*row) for row in rows]
+        kept = notes[version.commit, version.file]
+        if kept and gone and not is_log:
             # A file that is edited in place keeps its opening for long, so go by what its commit added.
-            ranked[logged.commit, logged.path] = (present[0], present[1]._replace(summary=logged.summary))
-        else:
-            ranked[rank, ""] = (rank, logged)
-    return [logged for _, logged in sorted([*ranked.values(), *_lines(index)], reverse=True)]
-
-
-def _logged(note: Note) -> Logged:
-    return Logged(
-        note.date, note.branch, note.author, note.commit, note.summary, note.path, False, next=note.next_step
-    )
+            kept[0] = kept[0]._replace(summary=gone[0].summary)
+        # An entry that was edited since says something else now, but it kept its commit.
+        summaries = {note.summary for note in kept}
+        gone.sort(key=lambda logged: logged.summary not in summaries)
+        for place, logged in enumerate(gone[len(kept) :]):
+            if not serena.is_hidden(index.project.repo.root, logged.path):
+                ranked.append((f"{version.moment:019} {logged.date:16} {logged.path} {place}", logged))
+    for note in chain.from_iterable(notes.values()):
+        about = (note.date, note.branch, note.author, note.commit, note.summary, note.path)
+        ranked.append((note.rank, Logged(*about, removed=False, next=note.next_step)))
+    return [logged for _, logged in sorted(ranked, reverse=True)]
 
 
 def _lines(index: Index) -> Iterator[tuple[str, Logged]]:
@@ -75,58 +92,43 @@ def _lines(index: Index) -> Iterator[tuple[str, Logged]]:
             yield f"{known[commit.id].moment:019}", logged
 
 
-@query
-def _from_history(index: Index, notes: list[Note]) -> list[tuple[str, Any]]:
-    """Each version of a file kept by hand, and the notes and log entries that are gone."""
-    present = {checksum(path) for path in index.stamps if places.is_note(path)}
-    wanted = {
-        (version.commit, version.file): version
-        for version in index.store.versions()
-        if version.blob and version.file not in present
-    }
-    titles: dict[str, set[tuple[str, str]]] = {}
-    for note in notes:
-        if note.key != note.path:
-            titles.setdefault(note.path, set()).add((note.title, note.commit))
-    inputs = (list(wanted), {path: sorted(own) for path, own in titles.items()})
-    return index.remember("log", inputs, lambda: list(_read_history(index, wanted, titles)))
-
-
-def _read_history(
-    index: Index, wanted: dict[tuple[str, int], Version], titles: dict[str, set[tuple[str, str]]]
-) -> Iterator[tuple[str, Any]]:
-    project, ids = index.project, {commit for commit, _ in wanted}
-    pathspecs = project.places.handoff_pathspecs()
-    for commit in history.commits(project.repo, ids, pathspecs, versions.VERSION_OPTIONS) if ids else ():
-        for change in commit.changes:
-            version = wanted.get((commit.id, checksum(change.path)))
-            if version and not serena.is_hidden(project.repo.root, change.path):
-                for position, logged in enumerate(
-                    _brought_in(index, version, change, titles.get(change.path))
-                ):
-                    yield f"{version.moment:019} {logged.date:16} {logged.path} {position}", tuple(logged)
+def _paths(index: Index, commits: set[str]) -> dict[int, str]:
+    """The index knows the files of history only by their checksums."""
+    pathspecs = index.project.places.handoff_pathspecs()
+    found = history.commits(index.project.repo, commits, pathspecs, versions.VERSION_OPTIONS)
+    return {checksum(change.path): change.path for commit in found for change in commit.changes}
 
 
 def _brought_in(
-    index: Index, version: Version, change: FileChange, titles: set[tuple[str, str]] | None
-) -> Iterator[Logged]:
-    """The handoffs that one commit wrote into one file. `titles` has a log's entries and their commits."""
-    repo = index.project.repo
+    index: Index, version: Version, paths: Callable[[], dict[int, str]], is_log: bool | None
+) -> list[tuple[Any, ...]]:
+    """The handoffs that one commit wrote into one file. For a file that is gone, `is_log` is not known."""
+    repo, path = index.project.repo, paths()[version.file]
+    text = repo.text_or_nothing(version.blob)
     before = "\n".join(map(repo.text_or_nothing, version.parents.split()))
-    text, added = versions.difference(repo.text_or_nothing(version.blob), before)
-    handoffs = read_handoffs(mask_file(repo, change.path, text))
-    has_entries = titles is not None or change.path == places.LOG_FILE or is_log(handoffs)
-    for handoff in handoffs:
-        items = [item for item in handoff.items if not added.isdisjoint(range(item.line, item.end + 1))]
-        is_present = any(title == handoff.title or commit == version.commit for title, commit in titles or ())
-        if not has_entries or (handoff.line in added and not is_present):
-            yield Logged(
-                date=handoff.date or versions.date_of(version.time),
-                branch=handoff.branch,
-                author=version.author,
-                commit=version.commit,
-                summary=summary_line(handoff, items if before else ()),
-                path=versions.stored(change.path, repo),
-                removed=True,
-                next=next_line(handoff, items),
-            )
+    if is_log is None:
+        is_log = path == places.LOG_FILE or len(split_log(text)) > 2
+    if is_log:
+        titles = Counter(text.split("\n")) - Counter(before.split("\n"))
+        entries = [entry for _, entry in split_log(text)[1:] if entry.partition("\n")[0] in titles]
+        texts, added = [entry for entry in entries if entry.strip() not in before], set[int]()
+    else:
+        changed, added = versions.difference(text, before)
+        texts = [changed]
+    rows = []
+    for handoff in (found for own in texts for found in read_handoffs(mask_file(repo, path, own))[:1]):
+        items = [
+            item for item in handoff.items if before and added.intersection(range(item.line, item.end + 1))
+        ]
+        logged = Logged(
+            date=handoff.date or versions.date_of(version.time),
+            branch=handoff.branch,
+            author=version.author,
+            commit=version.commit,
+            summary=summary_line(handoff, items),
+            path=versions.stored(path, repo),
+            removed=True,
+            next=next_line(handoff, items),
+        )
+        rows.append(tuple(logged))
+    return rows

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from git_handoff.index.entries import TOPIC, Entry
 
-FORMAT = 2  # raise it when the tables, or the way notes are read into them, change
+FORMAT = 3  # raise it when the tables, or the way notes are read into them, change
 FILE_NAME = f"index-{FORMAT}.sqlite"
 RECENT, WHOLE = "recent", "whole"  # the scopes
 
@@ -52,7 +52,7 @@ _INDEXES = {
     "listed": ["path", "note"],
     "commits": ["moment"],
     "ranks": ["commit_id"],
-    "versions": ["moment", "commit_id"],
+    "versions": ["moment"],
     "moves": ["old", "name", "new"],
 }
 _WORDS = """CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
@@ -93,7 +93,7 @@ class Version(NamedTuple):
     parents: str  # the blobs before, with spaces between
     undone: str  # its path, when the commit is a revert
     digest: int | None = None  # the checksum of its text; None until that is read
-    added: bytes = b""  # the marks of its new lines
+    added: tuple[int, ...] = ()  # the marks of its new lines
 
 
 class Store:
@@ -243,13 +243,13 @@ class Store:
         """Newest first. Within a commit, the later path comes first."""
         order = "moment DESC, commit_id, number DESC"
         rows = self.rows(f"SELECT * FROM versions WHERE moment >= ? ORDER BY {order} LIMIT ?", since, limit)
-        return list(map(Version._make, rows))
+        return [Version._make((*row[:-1], marshal.loads(row[-1]))) for row in rows]
 
     def first_version_moment(self) -> int:
         return int(self.rows("SELECT coalesce(min(moment), 9e18) FROM versions")[0][0])
 
     def put_versions(self, versions: Sequence[Version]) -> None:
-        self._insert("versions", versions)
+        self._insert("versions", [(*version[:-1], marshal.dumps(version.added)) for version in versions])
 
     def add_moves(self, rows: Sequence[Sequence[object]]) -> None:
         self._insert("moves", rows)

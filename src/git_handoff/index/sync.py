@@ -3,10 +3,11 @@
 import marshal
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from git_handoff import places, serena
-from git_handoff.errors import explain
+from git_handoff.errors import HandoffError, explain
 from git_handoff.git.snapshot import Snapshot
 from git_handoff.index import versions
 from git_handoff.index.entries import FACTS, HANDOFF, TOPIC, Entry, closed_ids, fact_entries, handoff_entries
@@ -69,15 +70,8 @@ class Sync:
         writers = {file: self._writers(path, by_file[file], older) for file, path in kept_by_hand.items()}
         store.set_ranks(scope, list(self._ranks(origins, writers)))
         store.put(f"{scope} sources", list(origins))
-        self._forget_searches(self.paths.keys() - self.read.keys())
+        store.put("words searched", set())  # the files that are left out may be others now
         return len(handoffs) - len(shown)
-
-    def _forget_searches(self, unread: set[int]) -> None:
-        """The words that unread files were searched for count only while no other text comes among them."""
-        stamps = {checksum(f"{key} {self.stamps[self.paths[key]]}") for key in unread}
-        if not stamps <= (self.store.get("files searched") or set()):
-            self.store.put("words searched", set())
-            self.store.put("files searched", stamps)
 
     def load(self, paths: Iterable[str]) -> None:
         """Read those of these files that are new to the index, or have changed."""
@@ -103,7 +97,7 @@ class Sync:
     def _kind(self, path: str) -> str:
         if places.is_note(path) or self.project.places.role(path) == places.HANDOFF:
             return HANDOFF
-        return FACTS if places.is_facts_file(path) else TOPIC
+        return TOPIC if places.is_topic(path) else FACTS
 
     def _drop_outdated(self, *, recent: bool) -> None:
         """Follow the files that were read before. The recent scope has no stamps for topics."""
@@ -171,12 +165,9 @@ class Sync:
             self.store.remove_source(key)
             text = repo.text_or_nothing(earlier.blob)
             newer = repo.text_or_nothing(earlier.successor or "")
-            if (
-                not newer
-                and path in self.stamps
-                and self.read.get(checksum(path), ("", 0))[1] != checksum("")
-            ):
-                newer = read_source(self.project, path, self.stamps[path])
+            if not newer and path in self.stamps:
+                with suppress(HandoffError, OSError):  # the file is named as damaged
+                    newer = read_source(self.project, path, self.stamps[path])
             if text:  # a blob that a partial clone lacks may be there next time
                 text, removed = versions.difference(text, newer)
                 self._add(key, path, text, earlier, removed)
@@ -241,7 +232,7 @@ class Sync:
             text = self.project.repo.text_or_nothing(Snapshot(self.project.repo, self.tip).blob(path))
             committed = set(map(line_mark, text.split("\n")))
         for version in reversed(own):
-            writers.update(dict.fromkeys(marshal.loads(version.added), version))
+            writers.update(dict.fromkeys(version.added, version))
         if committed is None:
             return defaultdict(lambda: older, writers)
         return defaultdict(lambda: _UNCOMMITTED, {mark: writers.get(mark, older) for mark in committed})

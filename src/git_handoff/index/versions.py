@@ -1,8 +1,8 @@
 """What history says of the handoffs: the versions of each file, and which of two commits is the newer."""
 
-import marshal
 import re
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from graphlib import TopologicalSorter
@@ -113,15 +113,15 @@ def _versions_in(project: Project, commit: Commit, moment: int, author: str) -> 
 def with_lines(store: Store, repo: Repo, versions: list[Version]) -> list[Version]:
     """One file's versions, each with its digest and the lines that it added. A missing blob has none."""
     result = []
-    before = ("", "")  # the next version is mostly the parent of this one
     for version in versions:
         if version.digest is None:
-            text = before[1] if version.blob == before[0] else repo.text_or_nothing(version.blob)
-            before = (version.parents, "\n".join(map(repo.text_or_nothing, version.parents.split())))
-            added = set(text.split("\n")).difference(before[1].split("\n"))
-            removed = set(before[1].split("\n")).difference(text.split("\n")) if added else set()
-            marks = set(map(line_mark, added)).difference(map(line_mark, removed))
-            version = version._replace(digest=checksum(text), added=marshal.dumps(list(marks)))
+            text = repo.text_or_nothing(version.blob)
+            new, old = Counter(text.split("\n")), Counter[str]()
+            for parent in version.parents.split():
+                old |= Counter(repo.text_or_nothing(parent).split("\n"))
+            added = Counter(map(line_mark, (new - old).elements()))
+            added -= Counter(map(line_mark, (old - new).elements()))
+            version = version._replace(digest=checksum(text), added=tuple(added))
             if text or not version.blob:
                 store.put_versions([version])
         result.append(version)

@@ -1,15 +1,16 @@
 """What the handoffs say of a file or folder, under its present and its earlier names."""
 
-import marshal
 import os
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from git_handoff import places
 from git_handoff.git import changes
 from git_handoff.git.lineage import commits_touching
 from git_handoff.git.process import GitError
+from git_handoff.git.repo import Repo
 from git_handoff.git.snapshot import Snapshot
 from git_handoff.index import versions
 from git_handoff.index.cache import query
@@ -114,7 +115,7 @@ def _about_work(index: Index, paths: Sequence[str]) -> list[Entry]:
     """The lasting items that name no file, but were written about work on these paths."""
     keys, commits = _work_on(index, paths)
     # A file that is edited in place holds items from many commits. Those are found by their lines.
-    added = [marshal.loads(version.added) for version in index.versions_by(commits) if version.added]
+    added = [version.added for version in index.versions() if version.commit in commits]
     entries = index.entries_on_lines({mark for marks in added for mark in marks})
     for note in index.notes_by(keys, commits):
         is_log_entry = note.key != note.path and not note.earlier
@@ -193,7 +194,7 @@ def what_became_of(index: Index, name: str) -> str:
     )
     if not move:
         return f"{name} is gone" if Snapshot(project.repo, index.tip).exists(name) else ""
-    if "/" not in name and changes.tracked(project.repo, [f"*/{name}"]):
+    if "/" not in name and name in _base_names(project.repo):
         return ""  # a bare file name, which some folder still has
     now = "" if move[0].startswith(f"{name}/") else _followed(index, move[1])
     return f"{name} is now {now}" if now else f"{name} is gone"
@@ -201,6 +202,11 @@ def what_became_of(index: Index, name: str) -> str:
 
 def is_at_or_under(path: str, place: str) -> bool:
     return path == place or path.startswith(f"{place}/")
+
+
+@lru_cache(maxsize=1)
+def _base_names(repo: Repo) -> set[str]:
+    return {path.rpartition("/")[2] for path in changes.tracked(repo)}
 
 
 def _exists(index: Index, path: str) -> bool:
