@@ -52,6 +52,16 @@ def test_a_reverted_dead_end_stays_and_its_thread_does_not(repo, layout):
     assert open_texts(repo) == []
 
 
+def test_a_fact_dates_from_the_commit_that_first_had_it(repo):
+    text = "## Decisions\n\n"
+    for day, fact in (("2021-03-04", "Use Redis, for speed"), ("2022-05-06", "Keep cents, as floats drift")):
+        text += f"- {fact}\n"
+        repo.stage("MEMORY.md", text)
+        repo.commit(env={"GIT_AUTHOR_DATE": f"{day}T12:00:00Z"})
+        facts = ask(repo, lambda index: index.open_entries(), recent=True)
+    assert [fact.date[:10] for fact in facts] == ["2021-03-04", "2022-05-06"]
+
+
 def test_a_revert_takes_a_fact_back_unless_it_is_a_dead_end(repo):
     commit_file(repo, "README.md", "The shop\n")
     commit_file(

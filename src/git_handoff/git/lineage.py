@@ -45,6 +45,21 @@ def commits_touching(repo: Repo, ids: Collection[str], paths: Sequence[str]) -> 
     return list(commits(repo, ids, [f":(literal){path}" for path in paths], options)) if ids else []
 
 
+def lines_added(repo: Repo, ids: Collection[str], pathspecs: Sequence[str]) -> dict[str, int]:
+    """The time at which each line first came into these files, in one of these commits."""
+    options = ("--no-walk=unsorted", "--no-merges", "--format=%x00%at %P", "--no-show-signature", "-p", "-U0")
+    plain = ("--root", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", "--stdin", "--")
+    log = repo.git("log", *options, *plain, *pathspecs, stdin="\n".join([*ids, ""]).encode())
+    times: dict[str, int] = {}
+    for record in log.split("\0")[1:]:
+        header, *lines = record.split("\n")
+        time, _, parents = header.partition(" ")
+        if parents or not repo.is_shallow:  # where a clone is cut off, everything looks new
+            for line in (line[1:].rstrip("\r") for line in lines if line.startswith("+")):
+                times[line] = min(int(time or 0), times.get(line, int(time or 0)))
+    return times
+
+
 def commits_saying(repo: Repo, pattern: str) -> list[Commit]:
     """HEAD's commits that have a line which matches, in any letter case. They come without their changes."""
     options = ("-z", "--format=%H %at %an%n%B", "--encoding=UTF-8", "--no-show-signature", "--no-notes")

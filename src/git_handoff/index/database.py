@@ -11,6 +11,7 @@ import marshal
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from git_handoff import places
@@ -35,7 +36,8 @@ _NOTES = """SELECT key, kind, path, line, last, title, date, branch, summary, ne
     commit_id, author, time, rank FROM notes JOIN ranks ON scope = ? AND note = key"""
 # A handoff that the scope leaves out has no row in `ranks`. It comes before all others, by its own date.
 _OLDER = "0 "
-_ENTRIES = f"""SELECT number, data, coalesce(rank, '{_OLDER}' || written || path), coalesce(date, written)
+_ENTRIES = f"""SELECT number, mark, data,
+        coalesce(rank, '{_OLDER}' || written || path), coalesce(date, written)
     FROM entries CROSS JOIN notes ON key = entries.note LEFT JOIN ranks ON scope = ?1 AND ranks.note = key
     WHERE (rank NOT NULL OR (? AND kind = 'handoff' AND NOT earlier))"""
 _AT_OR_UNDER = "({0} = ?1 OR ({0} > ?1 || '/' AND {0} < ?1 || '0'))"  # "0" sorts right after "/"
@@ -306,10 +308,20 @@ class Index(Cache):
         else:
             rows = self.store.rows_among(selection, among, *values)
         found = {}
-        for number, data, rank, date in rows:
+        for number, mark, data, rank, date in rows:
             entry = Entry(*marshal.loads(data))
+            if entry.kind == FACTS and not self.is_hook:
+                date = self._fact_dates.get(mark, "")
             found[number] = entry._replace(rank=rank, date=entry.date or date)
         return found
+
+    @cached_property
+    def _fact_dates(self) -> dict[int, str]:
+        from git_handoff.index.versions import fact_dates  # a hook does without it
+
+        repo = self.project.repo
+        committed = [repo.find(f"{self.tip}:{path}") for path in (places.MEMORY_FILE, places.FACTS_DIR)]
+        return self.remember("fact dates", committed, lambda: fact_dates(self.store, repo))
 
     def _open(self, found: Numbered, parts: Sequence[str]) -> list[Entry]:
         """Which of some entries are open, given all others in the scope that bear on that."""

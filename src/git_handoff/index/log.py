@@ -109,8 +109,8 @@ def _brought_in(
     if is_log is None:
         is_log = path == places.LOG_FILE or len(split_log(text)) > 2
     if is_log:
-        titles = Counter(text.split("\n")) - Counter(before.split("\n"))
-        entries = [entry for _, entry in split_log(text)[1:] if entry.partition("\n")[0] in titles]
+        new_lines = Counter(text.split("\n")) - Counter(before.split("\n"))
+        entries = [entry for _, entry in split_log(text)[1:] if _is_new(entry, new_lines)]
         texts, added = [entry for entry in entries if entry.strip() not in before], set[int]()
     else:
         changed, added = versions.difference(text, before)
@@ -132,3 +132,10 @@ def _brought_in(
         )
         rows.append(tuple(logged))
     return rows
+
+
+def _is_new(entry: str, new_lines: Counter[str]) -> bool:
+    """Rather than corrected or retitled. Entries may share any line with older ones, even the title."""
+    title, *lines = (line for line in entry.split("\n") if line.strip())
+    new = [line for line in lines if line in new_lines]
+    return title in new_lines and 2 * len(new) >= len(lines)

@@ -14,7 +14,7 @@ from zlib import crc32
 from git_handoff import files, places
 from git_handoff.errors import HandoffError
 from git_handoff.gate.documents import load
-from git_handoff.git.changes import FileChange, staged
+from git_handoff.git.changes import FileChange
 from git_handoff.index.sources import checksum, names_in, working_stamps
 from git_handoff.project import Project
 from git_handoff.text import shorten
@@ -32,8 +32,6 @@ _NAMES_FILE = "reminder-names"
 
 def reminders(project: Project, changes: Sequence[FileChange]) -> list[str]:
     """For a commit: the dead ends and revisit triggers that name a staged file."""
-    if changes and isinstance(changes[0], str):  # until the hook has moved
-        changes = staged(project.repo, count=False)
     paths = {path for change in changes for path in (change.old_path, change.path)}
     lines = []
     with _never_failing():

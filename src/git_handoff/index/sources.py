@@ -10,7 +10,7 @@ from git_handoff import places, serena
 from git_handoff.files import inside, read_bytes
 from git_handoff.git import changes
 from git_handoff.git.snapshot import Snapshot
-from git_handoff.notes.mentions import paths_in
+from git_handoff.notes.markup import paths_in
 from git_handoff.project import Project
 from git_handoff.text import MAX_FILE_BYTES, UnreadableError, decode
 

@@ -231,6 +231,9 @@ class Store:
     def first_commit(self) -> tuple[str, int]:
         return next(iter(self.rows("SELECT id, moment FROM commits ORDER BY moment, id LIMIT 1")), ("", 0))
 
+    def commits_since(self, moment: int) -> list[str]:
+        return [commit for (commit,) in self.rows("SELECT id FROM commits WHERE moment >= ?", moment)]
+
     def unread_commits(self, what: str, since: int) -> dict[str, int]:
         """Those whose "versions" or "moves" are not known yet, newest first, each with its moment."""
         query = f"SELECT id, moment FROM commits WHERE moment >= ? AND NOT {what}_read ORDER BY moment DESC"

@@ -14,7 +14,7 @@ from git_handoff.index.entries import FACTS, HANDOFF, TOPIC, Entry, closed_ids, 
 from git_handoff.index.sources import Stamps, checksum, names_in, read_source, topic_name
 from git_handoff.index.store import RECENT, Note, Store, Version
 from git_handoff.index.versions import RECENT_COMMITS, RECENT_HANDOFFS, line_mark, stored
-from git_handoff.notes.mentions import paths_in
+from git_handoff.notes.markup import paths_in
 from git_handoff.notes.model import BULLET, Handoff
 from git_handoff.notes.reader import is_log, newest_first, read_handoffs
 from git_handoff.notes.summary import next_line, summary_line
@@ -187,7 +187,7 @@ class Sync:
         text = mask_file(self.project.repo, path, raw)
         lines, only = text.split("\n"), set(removed)
         # History knows a file kept by hand by the lines that were committed.
-        is_by_hand = kind == HANDOFF and not places.is_note(path)
+        is_by_hand = kind != TOPIC and not places.is_note(path)
         marks = list(map(line_mark, raw.split("\n"))) if is_by_hand else []
         counts = Counter(marks)
         key = shown_path

@@ -10,7 +10,8 @@ from graphlib import TopologicalSorter
 from git_handoff import places
 from git_handoff.git import history
 from git_handoff.git.history import Commit
-from git_handoff.git.lineage import Link, lineage, moves_in
+from git_handoff.git.lineage import Link, lineage, lines_added, moves_in
+from git_handoff.git.process import GitError
 from git_handoff.git.repo import Repo
 from git_handoff.index.sources import checksum
 from git_handoff.index.store import Store, Version
@@ -23,6 +24,7 @@ from git_handoff.text import printable
 RECENT_HANDOFFS, RECENT_COMMITS = 200, 3000
 
 VERSION_OPTIONS = ("--no-walk=unsorted", "--full-history", "--diff-merges=combined", "--no-renames")
+_FACTS_PATHSPECS = (f":(icase){places.MEMORY_FILE}", places.FACTS_DIR)
 _TICKS = 1_000_000  # moments in a second
 _LAST_SECOND = 32_000_000_000  # git accepts times that no calendar or 64-bit moment can hold
 _REVERT = r"(?i)\Arevert\b|\nThis reverts commit [0-9a-f]{7}"
@@ -74,7 +76,7 @@ def read_versions(store: Store, project: Project, *, recent: bool) -> list[Versi
         return known
     found: list[Version] = []
     authors: dict[str, str] = {}
-    pathspecs = [*project.places.handoff_pathspecs(), f":(icase){places.MEMORY_FILE}", places.FACTS_DIR]
+    pathspecs = [*project.places.handoff_pathspecs(), *_FACTS_PATHSPECS]
     with closing(history.commits(project.repo, unread, pathspecs, VERSION_OPTIONS)) as commits:
         for commit in commits:
             if recent and len(found) >= limit and unread[commit.id] < found[-1].moment:
@@ -173,6 +175,16 @@ def read_moves(store: Store, repo: Repo, since: int) -> None:
             rows.append((commit, unread[commit], old, old.rpartition("/")[2], new))
         store.add_moves(rows)
         store.mark_read("moves", since)
+
+
+def fact_dates(store: Store, repo: Repo) -> dict[int, str]:
+    """The date on which each line of facts was first committed, by its mark, as far as that is recent."""
+    ids = store.commits_since(moment_at(store, RECENT_COMMITS))
+    try:
+        times = lines_added(repo, ids, _FACTS_PATHSPECS) if ids else {}
+    except GitError:  # a partial clone lacks a blob
+        return {}
+    return {line_mark(line): date_of(seconds) for line, seconds in times.items()}
 
 
 def moment_at(store: Store, depth: int) -> int:
