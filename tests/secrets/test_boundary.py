@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 
 import pytest
 from detect_secrets.core.potential_secret import PotentialSecret
@@ -90,15 +91,15 @@ def test_readers_show_what_the_repository_allows(gated):
 
 
 def test_only_the_boundary_prints():
-    """`print` to a file of our own is no output. An agent hook masks its text, then wraps it for a client."""
+    """The others mask their data, then wrap it for a client or as a page. A file of ours is no output."""
     printing = set()
     for file in PROJECT.glob("src/git_handoff/**/*.py"):
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
             if isinstance(node, ast.Call) and "file=file" not in ast.unparse(node):
                 name = ast.unparse(node.func)
-                if name in ("print", "click.echo", "click.secho") or name.startswith("sys.stdout.write"):
+                if name in ("print", "click.echo", "click.secho") or re.match(r"sys\.std.*\.write", name):
                     printing.add(file.name)
-    assert printing == {"report.py", "agent_hooks.py"}
+    assert printing == {"report.py", "agent_hooks.py", "read_commands.py"}
 
 
 @pytest.mark.parametrize(
