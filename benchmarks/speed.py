@@ -21,6 +21,7 @@ GROUPS = {
     "ranges": hook_cases.ranges,
     "growth": range_cases.growth,
     "commands": command_cases.commands,
+    "briefs": command_cases.briefs,
     "team": team_cases.team,
 }
 
@@ -30,6 +31,7 @@ def main():
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(GROUPS)}; default: all")
     parser.add_argument("--rounds", type=int, default=21, help="runs of each quick case")
     parser.add_argument("--samples", type=Path, help="a folder of real handoffs to edit, for `edits`")
+    parser.add_argument("--clones", type=Path, help="a folder of real repositories, for `briefs`")
     options = parser.parse_args()
     if unknown := set(options.groups) - set(GROUPS):
         parser.error(f"unknown group: {', '.join(unknown)}")

@@ -22,7 +22,7 @@ def commands(group=cli):
 
 @pytest.mark.parametrize(("name", "command"), list(commands()))
 def test_each_help_has_an_example_of_that_command(name, command):
-    example = command.get_help(click.Context(command)).partition("Example:")[2].partition("\n\n")[0]
+    example = command.get_help(click.Context(command)).partition("Example")[2].partition("\n\n")[0]
     assert f"handoff {name}" in example
 
 

@@ -37,13 +37,16 @@ _MOST_SAMPLES = 5
 
 @contextmanager
 def open_for_reading(folder: str = ".") -> Iterator[Project]:
-    """A project for the readers. Where nobody has chosen settings, they read what `init` would find."""
     with open_project(folder) as project:
-        if project.settings.source:
-            yield project
-        else:
-            settings = project.settings._replace(paths=tuple(find_handoffs(project.repo)))
-            yield Project(project.repo, settings, Places(settings, has_log=project.places.layout == "log"))
+        yield with_discovered(project)
+
+
+def with_discovered(project: Project) -> Project:
+    """Where nobody has chosen settings, the readers read what `init` would find."""
+    if project.settings.source:
+        return project
+    settings = project.settings._replace(paths=tuple(find_handoffs(project.repo)))
+    return Project(project.repo, settings, Places(settings, has_log=project.places.layout == "log"))
 
 
 def find_handoffs(repo: Repo) -> list[str]:

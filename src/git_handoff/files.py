@@ -73,11 +73,3 @@ def replace(location: str, data: bytes, mode: int | None = None, *, durable: boo
     finally:
         with suppress(OSError):
             os.unlink(temporary)
-
-
-def remove_leftovers(folder: str) -> None:
-    """Delete what a killed writer left. Only a holder of the writers' lock may."""
-    with suppress(OSError):
-        for name in os.listdir(folder):
-            if name.endswith(TEMPORARY):
-                os.unlink(os.path.join(folder, name))
