@@ -115,6 +115,22 @@ def test_an_update_replaces_the_steps_and_blockers_above_it(repo):
     assert "Ask legal (see the update below)" in repo.handoff("resume").stdout
 
 
+def test_a_step_keeps_its_boxes_and_a_titled_task_its_first_lines(repo):
+    repo.write("HANDOFF.md", "## Next\n1. Release\n   - [x] Build\n   - [ ] Sign\n2. Announce\n")
+    assert texts(repo.json("resume"), "next_steps") == ["Release; [x] Build; Sign", "Announce"]
+    repo.write("HANDOFF.md", "## Next\n### 1. Release\nSign the build.\n### 2. Announce\n- By mail\n")
+    assert texts(repo.json("resume"), "next_steps") == ["1. Release; Sign the build.", "2. Announce; By mail"]
+
+
+def test_the_nearest_thing_to_a_step_is_marked_and_outlasts_a_line(repo):
+    commit_file(repo, "HANDOFF.md", "## Next Agent Should Know\n- It is slow\n- Run the seed script\n")
+    (step,) = repo.json("resume")["next_steps"]
+    assert step["text"] == "Run the seed script" and "no next step is named" in step["remarks"][0]
+    repo.work()
+    repo.commit("Add the tax\n\nNext: round it")
+    assert texts(repo.json("resume"), "should_know") == ["It is slow", "Run the seed script"]
+
+
 def test_next_comes_from_the_newest_note_or_line_alone(repo):
     commit_note(repo, "a", "## Summary\nThe cart adds up\n## Next Steps\n- Add the tax\n")
     for message, steps in (

@@ -69,6 +69,7 @@ def test_what_a_change_added_comes_before_an_old_summary():
         ("## Next\n1. Ship it\n## Update\nThe build is slow.", "Ship it"),
         ("## Status\nBuilt\n## Previous session\n### Next steps\n- Build it", ""),
         ("## Status\nA\n## Round of 2027-01-02\nB\n## Round of 2027-01-01\n**Next:** Build it", ""),
+        ("## Start here\n- Main is at `abc1234`\n- PR 7 shipped\n- Ship it", "Ship it"),
         ("## 3. 다음 작업\n- Ship it", "Ship it"),
         ("## Próximos passos imediatos\n- Ship it", "Ship it"),
     ],

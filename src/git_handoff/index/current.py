@@ -101,6 +101,8 @@ def _kept_together(newest: Note, recent: list[Note]) -> list[Note]:
         if is_together and not _is_one_of_a_series(note):
             by_path.setdefault(note.path, note)
     together = sorted(by_path.values(), key=lambda note: not _has_leading_name(note))
+    if not _has_leading_name(together[0]):
+        together = [newest]  # files named for their subjects are separate handoffs
     # A log may keep the state of the work above its entries.
     openings = [
         note

@@ -12,7 +12,7 @@ from git_handoff.index.fitting import Line, Page, Point, Priority, item_line, ke
 from git_handoff.index.store import Note
 from git_handoff.index.threads import path_remarks
 from git_handoff.notes.headings import BOOKKEEPING, letters
-from git_handoff.notes.markup import without_comments
+from git_handoff.notes.markup import is_marked_done, without_comments
 from git_handoff.notes.metadata import AUTHOR, BRANCH, DATE, fields_in
 from git_handoff.notes.model import (
     BULLET,
@@ -253,16 +253,16 @@ def _is_nested(first: Item, item: Item) -> bool:
         # A task that has a heading takes its first few lines along.
         is_under = any(above.line == first.line for above in item.under)
         return is_under and item.end - first.line <= _TASK_LINES and item.kind in (BULLET, PARAGRAPH)
-    return (
-        first.kind == BULLET
-        and item.depth > first.depth
-        and item.part == first.part
-        and item.checked is not False
-    )
+    # A nested box is a task of its own, except in a step.
+    is_own_task = item.checked is False and first.part != "next_steps"
+    return first.kind == BULLET and item.depth > first.depth and item.part == first.part and not is_own_task
 
 
 def _detail(item: Item) -> str:
-    return f"`{item.text}`" if item.kind == CODE else _label(item) + item.text
+    if item.kind == CODE:
+        return f"`{item.text}`"
+    box = "[x] " if item.checked and not is_marked_done(item.text) else ""
+    return box + _label(item) + item.text
 
 
 def _label(item: Item) -> str:

@@ -43,6 +43,7 @@ _ORDERS = (
     "verify ",
     "deploy ",
 )
+_REPORTING = phrases("current, currently, head, main, master, last, status, shipped, merged, completed")
 _UNFINISHED = r"\*\*(?:Not yet|NOT yet|Still to|Still need|TODO|Next\b(?!\.js))"
 _PAST_WORDS = phrases("""previous, previously, prior, earlier, older, past, historical, history, archive,
     archived, original, superseded, verlauf, historique, historial, histórico, история, 历史, 過去, 이전""")
@@ -76,13 +77,14 @@ def next_steps(handoff: Handoff) -> list[Item]:
     steps = [item for item in items if item.part == "next_steps" and item.kind != CODE]
     steps = [step for step in steps if not says_nothing(step.text)]
     # "Start here" and "Queued" also hold what is for later, or no step at all.
-    steps = [step for step in steps if not is_opening(step.heading) and _is_named(step)] or steps
+    named = [step for step in steps if not is_opening(step.heading) and _is_named(step)]
+    steps = named or [step for step in steps if _REPORTING.isdisjoint(letters(step.text[:30]).split()[:3])]
     if any(step.kind in (BULLET, ROW, HEADING) for step in steps):
         # Prose around a list introduces it or comments on it, unless it has a label such as "Next:".
         steps = [step for step in steps if step.kind != PARAGRAPH or _is_labelled_step(step)]
     steps = steps or [item for item in items if item.checked is False and item.part != "deferred"]
     outermost = min((step.depth for step in steps), default=0)
-    return [step for step in steps if step.depth == outermost or step.checked is False]
+    return [step for step in steps if step.depth == outermost]
 
 
 def implied_steps(handoff: Handoff) -> list[Item]:
