@@ -86,33 +86,27 @@ def unseen_work(counter: WorkCounter, record: Record, commit: Commit, work: Work
 
 def earlier_note(counter: WorkCounter, parent: str, work: Work) -> tuple[Update, Work] | None:
     """A note of the last day, on this branch, that saw this work. Also the few lines that it did not see."""
-    project = counter.project
+    project, repo = counter.project, counter.project.repo
 
     def is_enough(saw: Work) -> bool:
         return bool(saw) and (work - saw).total() <= min(project.settings.allowance, (work & saw).total())
 
-    for record in _records(project.repo):
+    for record in _records(repo):
         saw = by_path(record.lines, work)
-        if (
-            time.time() - record.time > _DAY
-            or not is_enough(saw)
-            or not _is_this_branch(project.repo, record)
-        ):
+        if time.time() - record.time > _DAY or not is_enough(saw) or not _holds(repo, parent, record):
             continue
+        # People often start a branch only after writing, and then the note belongs to the new one.
+        if record.branch != current_branch(repo) and _holds(repo, BRANCHES + record.branch, record):
+            return None
+        # An older note has no more to give: what it left uncommitted, this one saw too.
         holder, used = _since_written(counter, parent, record)
-        if holder:
-            # An older note has no more to give: what it left uncommitted, this one saw too.
-            update = update_in(project, holder) if is_enough(saw - used) else None
-            return (update, work - (saw - used)) if update else None
+        update = update_in(project, holder) if holder and is_enough(saw - used) else None
+        return (update, work - (saw - used)) if update else None
     return None
 
 
-def _is_this_branch(repo: Repo, record: Record) -> bool:
-    """People often start a branch only after writing, and then the note belongs to the new one."""
-    if record.branch == current_branch(repo):
-        return True
-    there = repo.text_or_nothing(f"{BRANCHES}{record.branch}:{record.path}")
-    return _text_checksum(there) != record.text
+def _holds(repo: Repo, revision: str, record: Record) -> bool:
+    return _text_checksum(repo.text_or_nothing(f"{revision}:{record.path}")) == record.text
 
 
 def _since_written(counter: WorkCounter, parent: str, record: Record) -> tuple[Commit | None, Work]:
@@ -126,7 +120,7 @@ def _since_written(counter: WorkCounter, parent: str, record: Record) -> tuple[C
             break  # a rebase has put older commits after `record.head`
         used += counter.in_changes(commit.changes)
         changes = [change for change in commit.changes if change.path == record.path]
-        if changes and _text_checksum(repo.text_or_nothing(changes[0].new_id)) == record.text:
+        if changes and not holder:
             holder = commit._replace(changes=changes)
     return holder, used
 
