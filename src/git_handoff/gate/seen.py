@@ -120,7 +120,7 @@ def _since_written(counter: WorkCounter, parent: str, record: Record) -> tuple[C
             break  # a rebase has put older commits after `record.head`
         used += counter.in_changes(commit.changes)
         changes = [change for change in commit.changes if change.path == record.path]
-        if changes and not holder:
+        if changes and _holds(repo, commit.id, record):
             holder = commit._replace(changes=changes)
     return holder, used
 
