@@ -47,7 +47,8 @@ def _patterns(location: str, _modified: int, key: str) -> list[re.Pattern[str]]:
     # Serena's template has the key with an empty list, which is not worth loading a parser for.
     if not re.search(key.encode() + rb"(?!: *\[\])", data):
         return []
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     try:
         listed = (YAML(typ="safe").load(data) or {}).get(key) or []

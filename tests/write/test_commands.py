@@ -144,6 +144,10 @@ def test_text_that_git_ignores_is_saved_and_said_to_be(gated):
     assert "git add -f MEMORY.md" in gated.handoff("memory", "add", "convention", "Money is in cents").text
     assert "git add -f .handoff/memory/tax.md" in gated.handoff("memory", "write", "tax", "Round once").text
     assert gated.git("status", "--porcelain").stdout == ""
+    gated.git("switch", "-q", "main")
+    gated.git("add", "-f", "MEMORY.md")
+    gated.git("update-index", "--assume-unchanged", "MEMORY.md")
+    assert "marked as unchanged" in gated.handoff("memory", "add", "convention", "Dates are in UTC").text
 
 
 @pytest.mark.parametrize("clashes", [False, True])

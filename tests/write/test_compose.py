@@ -9,8 +9,8 @@ from git_handoff.notes.model import PARTS
 from git_handoff.notes.reader import read_handoffs
 from git_handoff.notes.render import extended, header, styled_like
 from git_handoff.notes.words import tokens
-from git_handoff.write.git_state import listing, with_working_tree
 from git_handoff.write.given import from_content, from_markdown
+from git_handoff.write.prefill import listing, with_working_tree
 
 TREE = ["On branch `main`, all is committed except:", "", "- `real.py` (3 lines)"]
 AWKWARD = [

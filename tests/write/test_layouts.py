@@ -41,6 +41,7 @@ def test_renewing_keeps_what_no_base_has(single, fold):
     single.note(
         FIRST, "--commit", "--dead-end", "A fixed delay failed: stampede", "--deferred", "Cap the delay"
     )
+    assert "cosmetic" in single.handoff("write", "--summary", "wip", code=1).text
     single.handoff("write", "--summary", SECOND, "--next", "Alert on a gap")
     if fold == "amend":
         single.commit("Retry", "--amend")

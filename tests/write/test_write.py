@@ -187,14 +187,14 @@ def told(gated):
     return gated
 
 
-DONE = ["Retry dropped connections (next was: add jitter)", "Add jitter to the delay"]
+DONE = ["Retry dropped connections", "Add jitter to the delay"]
 
 
 def test_a_bare_commit_saves_what_the_commits_say(told):
     path = write(told, "--commit")
-    assert (items(told, path, "done"), items(told, path, "next_steps")) == (DONE, ["cap it"])
+    assert (items(told, path, "done"), items(told, path, "next_steps")) == ([], ["cap it"])
     assert told.trailers()[:2] == [
-        ("Handoff", "Add jitter to the delay, and 1 other commit"),
+        ("Handoff", "; ".join(DONE)),
         ("Handoff-Next", "cap it"),
     ]
     assert "no commit since the last note" in told.handoff("write", "--commit", code=2).text

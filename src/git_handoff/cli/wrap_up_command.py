@@ -70,7 +70,7 @@ def wrap_up_command(source: BinaryIO | None, yes: bool, as_json: bool) -> None:
             return
         if not any(answers) and is_trivial and not click.confirm("Wrap up anyway?"):
             return
-        with wrap_up.kept_on_failure(project, answers, draft):
+        with drafts.kept_on_failure(project.repo, "wrap-up", answers.as_json, "handoff wrap-up", draft):
             if not any(answers):
                 _interview(answers, said, _memory_lines(project), items)
             else:

@@ -67,7 +67,7 @@ def _write_from(project: Project, source: BinaryIO, content: Content, *, stage: 
     if not text.strip():
         raise HandoffError(f"{source.name} is empty", "give a handoff as Markdown or JSON")
     # What came through a pipe is nowhere else.
-    with drafts.kept_on_failure(project.repo, drafts.HANDOFF_DRAFT, text, COMMAND, draft):
+    with drafts.kept_on_failure(project.repo, drafts.HANDOFF_DRAFT, lambda: text, COMMAND, draft):
         given, markdown = content_or_markdown(without_hints(text))
     content = combined(content, given)
     return write_handoff(project, content, stage=stage, commit=commit, markdown=markdown, draft=draft)

@@ -58,10 +58,18 @@ def stage(repo: Repo, paths: Sequence[str], *, force: bool = False) -> list[str]
         ) from None
     if added.count("\n") == len(real):
         return []
-    return [
-        f"Git ignores {path}, so no commit will hold it. To share it: {add_command(repo, [path])}"
-        for path in ignored(repo, real)
-    ]
+    watched = set(process.fields(repo.root, "ls-files", "-z", "-v", "--", *map(_literal, real)))
+    notices = []
+    for path in real:
+        if ignored(repo, [path]):
+            notices.append(
+                f"Git ignores {path}, so no commit will hold it. To share it: {add_command(repo, [path])}"
+            )
+        elif f"H {path}" not in watched and os.path.exists(os.path.join(repo.root, path)):
+            notices.append(
+                f"Git may not commit {path}: it is marked as unchanged, or lies in another repository."
+            )
+    return notices
 
 
 def add_command(repo: Repo, paths: Sequence[str]) -> str:
@@ -125,11 +133,6 @@ def merged(repo: Repo, ours: str, base: str, theirs: str) -> str:
     """The three-way merge of three files, with conflict markers where it fails."""
     labels = ("-L", "yours", "-L", "before", "-L", "saved meanwhile")
     return repo.git("merge-file", "--stdout", *labels, ours, base, theirs, allow=tuple(range(1, 128)))
-
-
-def merge_base(repo: Repo, commits: Sequence[str]) -> str:
-    """The newest commit of HEAD's that one of these holds too; empty when there is none."""
-    return repo.git("merge-base", repo.head, *commits, allow=(1,)).strip()
 
 
 def line_times(repo: Repo, path: str) -> dict[int, int]:

@@ -43,8 +43,6 @@ _HEADING_WORDS = {
 _ID_START, _ID_END = "<!-- id: ", " -->"
 _SILENT = (HEADING, CODE, COMMENT, META)
 
-Fact = Item
-
 
 def read_facts(text: str) -> list[Item]:
     """Every fact of a memory file, each on one line with its nested bullets, and without its tags and id."""

@@ -143,7 +143,7 @@ def extended(text: str, additions: Sequence[Addition], layout: str) -> str:
         return text
     lines = closed(text).removesuffix("\n").split("\n") if text else []
     sections = sections_of("\n".join(lines))
-    groups = defaultdict(list)
+    groups: dict[tuple[str, str], list[list[str]]] = defaultdict(list)
     for addition in sorted(additions, key=lambda addition: _ORDER.index(addition.part)):
         if addition.lines not in groups[addition.part, addition.heading]:
             groups[addition.part, addition.heading].append(addition.lines)

@@ -6,7 +6,6 @@ from unicodedata import east_asian_width
 from zlib import crc32
 
 from git_handoff.errors import HandoffError, explain
-from git_handoff.files import read_as_saved
 from git_handoff.findings import Refused, has_errors
 from git_handoff.gate.content import check_text
 from git_handoff.git import staging
@@ -18,7 +17,7 @@ from git_handoff.notes.summary import next_line, summary_line
 from git_handoff.places import GRAPH_DIR, LOG_DIR, LOG_FILE, SKILL_OUTPUTS_FILE
 from git_handoff.project import Project
 from git_handoff.text import decode, shorten
-from git_handoff.write.save import store
+from git_handoff.write import save
 from git_handoff.write.saved_graph import update_graph
 from git_handoff.write.targets import LOG_TITLE, Target
 
@@ -47,7 +46,11 @@ def update_beside_log(project: Project, target: Target, entry: str) -> tuple[lis
     updated, notices = [], []
     for path, edit in edits.items():
         try:
-            updated += _edited(project, path, edit)
+            original = save.load(project, path)
+            text = styled_like(original.decode(), edit(decode(original)))
+            save.require_clean(save.check(project, {path: text.encode()}))
+            save.store(project, path, text)
+            updated.append(path)
         except (HandoffError, OSError, Refused) as error:
             notices.append(f"Could not update {path}: {_reason(error)}")
     try:
@@ -56,7 +59,7 @@ def update_beside_log(project: Project, target: Target, entry: str) -> tuple[lis
         notices.append(f"Could not update the graph: {_reason(error)}")
         noted = target.file_with(extended(entry, [_GRAPH_NOTE], "log"))
         if not has_errors(check_text(project, LOG_FILE, noted, target.committed)):
-            store(project, LOG_FILE, noted)
+            save.store(project, LOG_FILE, noted)
     return updated, notices
 
 
@@ -107,16 +110,6 @@ def with_row(text: str, columns: tuple[str, ...], handoff: Handoff, earlier: Han
     table.append(f"| {' | '.join(_row(names, handoff))} |")
     lines[top:end] = _aligned(list(map(_cells, table))) if is_padded else table
     return "\n".join(lines) + "\n"
-
-
-def _edited(project: Project, path: str, edit: Callable[[str], str]) -> list[str]:
-    original = read_as_saved(project.repo.root, path) or ""
-    text = styled_like(original, edit(decode(original.encode())))
-    findings = check_text(project, path, text, original)
-    if has_errors(findings):
-        raise Refused(findings)
-    store(project, path, text)
-    return [path]
 
 
 def _reason(error: Exception) -> str:

@@ -29,6 +29,7 @@ from git_handoff.notes.model import (
     Item,
     grouped,
 )
+from git_handoff.notes.placeholders import says_nothing
 from git_handoff.notes.reader import read_handoffs
 from git_handoff.notes.words import identity
 from git_handoff.project import Project
@@ -40,8 +41,8 @@ from git_handoff.write import memory_file, save
 from git_handoff.write.given import from_markdown
 from git_handoff.write.memory_file import Facts, facts_in
 from git_handoff.write.saved_graph import update_graph
-from git_handoff.write.targets import committed_text, lasting_commit, lasting_text
-from git_handoff.write.topics import topic_path
+from git_handoff.write.targets import committed_text, lasting_commit
+from git_handoff.write.topics import topic_path, with_entries
 
 DECISIONS_TOPIC, NOTES_TOPIC = "earlier-decisions", "earlier-notes"
 
@@ -82,7 +83,9 @@ def plan_compaction(project: Project, keep: int, is_finished: Mapping[str, bool]
     facts, limit = Facts(project), project.settings.memory_max_lines
     closed, duplicates = _prune(facts, {identifier for identifier, _ in closings} - open_ids)
     gathered = _gather(facts, limit)
-    endings = _endings(entries, closings, open_ids | {fact.id for fact in closed})
+    pruned = {fact.id for fact in closed}
+    entries = [entry for entry in entries if entry.kind != FACTS or entry.id not in pruned]
+    endings = _endings(entries, closings, open_ids)
     doubts = _doubts([entry for entry in still_open if entry.id not in is_finished], entries, old)
     going = set(old) - _refused(project, old) - {entry.note for entry, _ in doubts}
     # A handoff that has to stay may need another one to, so go round until nothing changes.
@@ -141,7 +144,7 @@ def _old_notes(index: Index, keep: int) -> dict[str, OldNote]:
     edited = {path for path, status in changed.items() if status != "??"}
     base = lasting_commit(project)
     log = decode(save.load(project, places.LOG_FILE)).split("\n")
-    logs = committed_text(project, places.LOG_FILE), lasting_text(project, places.LOG_FILE, base)
+    logs = committed_text(project, places.LOG_FILE), committed_text(project, places.LOG_FILE, base)
     old = {}
     for note in notes:
         if not note.commit or note.key in spared or note.path in edited:
@@ -157,7 +160,7 @@ def _old_notes(index: Index, keep: int) -> dict[str, OldNote]:
         elif places.is_note(note.path) and note.key == note.path:
             text = decode(save.load(project, note.path))
             if text and text == committed_text(project, note.path):
-                old[note.key] = OldNote(note, text, text == lasting_text(project, note.path, base))
+                old[note.key] = OldNote(note, text, text == committed_text(project, note.path, base))
     return old
 
 
@@ -198,7 +201,7 @@ def _gather(facts: Facts, limit: int) -> list[Item]:
 
 
 def _endings(
-    entries: Sequence[Entry], closings: Sequence[tuple[str, str]], settled: Collection[str]
+    entries: Sequence[Entry], closings: Sequence[tuple[str, str]], open_ids: Collection[str]
 ) -> set[tuple[str, str]]:
     """Each handoff that ends an item, with each note whose words would reopen it without that handoff."""
     finishing = (entry for entry in entries if entry.kind != FACTS and (entry.ticked or entry.part == "done"))
@@ -208,7 +211,7 @@ def _endings(
     return {
         (ender, entry.note)
         for entry in entries
-        if entry.part in LASTING_PARTS and entry.id not in settled
+        if entry.part in LASTING_PARTS and entry.id not in open_ids
         for ender in enders.get(entry.id, set()) | enders.get(entry.old_id, set())
         if ender != entry.note
     }
@@ -258,11 +261,8 @@ def _with_entry(data: bytes, entry: Entry) -> bytes:
     if entry.part == "dead_ends" and entry.times > 1 and entry.path.lower() != places.HANDOFF_FILE:
         tags.append(f"{SEEN_TAG}{entry.times}")
     # "It locked the table" says little without the subheading that it stood under.
-    text = (
-        f"{entry.heading}: {entry.text}"
-        if entry.heading and exact_part(entry.heading) == OTHER
-        else entry.text
-    )
+    is_subheading = entry.heading and exact_part(entry.heading) == OTHER
+    text = f"{entry.heading}: {entry.text}" if is_subheading else entry.text
     kind = "thread" if entry.part in TAGGED_PARTS else KINDS[entry.part]
     return _with_fact(data, kind, text, tags, entry.id)
 
@@ -288,16 +288,11 @@ def _archives(
             own = [one for one in additions if (one.part == "decisions") == (topic == DECISIONS_TOPIC)]
             if own:
                 texts.append(render.extended(title, own, "log"))
-    files = {}
-    for topic, texts in added.items():
-        path = topic_path(project, topic) if texts else ""
-        before = save.load(project, path) if texts else b""
-        known = decode(before)
-        new = [text for text in texts if text not in known]
-        if new:
-            start = "" if before else render.log_title(topic.replace("-", " ").capitalize())
-            files[path] = memory_file.with_lines(before, "\n".join([start, *new]).split("\n")[:-1])
-    return files
+    return {
+        topic_path(project, name): with_entries(project, name, texts)
+        for name, texts in added.items()
+        if texts
+    }
 
 
 def _needless_lines(old: OldNote, open_ids: Collection[str], elsewhere: Collection[str]) -> Iterator[int]:
@@ -319,8 +314,8 @@ def _needless_lines(old: OldNote, open_ids: Collection[str], elsewhere: Collecti
             for group in groups:
                 first = group[0]
                 is_over = first.part in _STATE_PARTS or (first.kind == BULLET and first.line in ended)
-                has_moved = is_plain and len(group) == 1 and identity(first.text) in elsewhere
-                if has_moved or (old.is_on_base and is_over):
+                is_spare = says_nothing(first.text) or identity(first.text) in elsewhere
+                if (is_spare and is_plain and len(group) == 1) or (old.is_on_base and is_over):
                     needless.append(group)
             if len(needless) == len(groups):
                 yield from span

@@ -3,7 +3,7 @@
 import os
 import shlex
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from zlib import crc32
 
@@ -15,6 +15,7 @@ from git_handoff.git.staging import is_read_only
 from git_handoff.notes.placeholders import says_nothing
 from git_handoff.notes.words import identity
 from git_handoff.report import mask
+from git_handoff.secrets.scan import REDACTED
 from git_handoff.text import UnreadableError, decode
 
 HANDOFF_DRAFT = "handoff"
@@ -84,10 +85,12 @@ def discard_saved(repo: Repo, label: str, text: str) -> None:
 
 
 def _is_saved(line: str, saved: list[str]) -> bool:
-    from git_handoff.secrets.scan import REDACTED
-
     pieces = [identity(piece) for piece in line.split(REDACTED) if not says_nothing(piece)]
     return any(all(f" {piece} " in other for piece in pieces) for other in saved)
+
+
+def command_for(command: str, draft: str) -> str:
+    return f"{command} --from {shlex.quote(draft)}"
 
 
 def refusal(findings: list[Finding], draft: str, then: str) -> Refused:
@@ -96,30 +99,30 @@ def refusal(findings: list[Finding], draft: str, then: str) -> Refused:
     return Refused([*errors, last._replace(help=f"{last.help.rstrip('.')}; {then}")], draft)
 
 
-def command_for(command: str, draft: str) -> str:
-    return f"{command} --from {shlex.quote(draft)}"
-
-
 @contextmanager
-def kept_on_failure(repo: Repo, label: str, text: str, command: str, draft: str = "") -> Iterator[None]:
-    """Whatever fails inside, the text waits as a draft that `command` takes back."""
+def kept_on_failure(
+    repo: Repo, label: str, text: Callable[[], str], command: str, draft: str
+) -> Iterator[None]:
+    """Whatever fails inside, the text as it is by then waits in a draft that `command` takes back."""
     try:
         yield
-    except Refused:
-        raise
-    except Exception as error:
-        if os.environ.get("HANDOFF_DEBUG") or not text.strip():
+    except (Exception, KeyboardInterrupt) as error:
+        if not text().strip() or (isinstance(error, Refused) and error.draft):
             raise
-        raise failure(repo, error, label, text, command, draft) from None
-
-
-def failure(repo: Repo, error: Exception, label: str, text: str, command: str, draft: str) -> HandoffError:
-    reason = explain(error)
-    try:
-        resume = command_for(command, keep(repo, label, text, draft))
-    except (HandoffError, OSError):
-        return reason  # the disk is full, and the first error says so
-    return HandoffError(reason.message, f"{reason.help or 'put that right'}; your text waits for: {resume}")
+        try:
+            draft = keep(repo, label, text(), draft)
+        except (HandoffError, OSError):
+            raise error from None  # the disk is full, and the first error says so
+        resume = command_for(command, draft)
+        if isinstance(error, Refused):
+            raise refusal(error.findings, draft, f"or correct the draft: {resume}") from None
+        # At a prompt, click turns Ctrl-C into an exception of its own.
+        if not isinstance(error, Exception) or isinstance(error.__context__, KeyboardInterrupt | EOFError):
+            raise HandoffError("stopped", f"your text waits for: {resume}") from None
+        reason = explain(error)
+        raise HandoffError(
+            reason.message, f"{reason.help or 'put that right'}; your text waits for: {resume}"
+        ) from error
 
 
 def edit(

@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from git_handoff import files
+from git_handoff.discovery import with_discovered
 from git_handoff.errors import HandoffError
 from git_handoff.findings import Finding, Refused, graded, has_errors
 from git_handoff.gate.content import check_text
@@ -28,8 +29,8 @@ from git_handoff.report import say
 from git_handoff.rules.document import Document
 from git_handoff.text import decode
 from git_handoff.write import drafts, prefill, save
-from git_handoff.write.git_state import GitState, git_state, with_working_tree
 from git_handoff.write.given import Content, as_markdown, combined, from_content, from_markdown
+from git_handoff.write.prefill import GitState, git_state, with_working_tree
 from git_handoff.write.targets import Target, committed_text, pending_notes, targets, uncommitted_handoffs
 
 COMMAND = "handoff write"
@@ -76,7 +77,7 @@ def write_handoff(
         raise HandoffError("there is nothing to write", example)
     if not typed.strip() and uncommitted_handoffs(project):
         return _commit_pending(project)
-    keeping = partial(drafts.kept_on_failure, repo, drafts.HANDOFF_DRAFT, typed, COMMAND, draft)
+    keeping = partial(drafts.kept_on_failure, repo, drafts.HANDOFF_DRAFT, lambda: typed, COMMAND, draft)
     with keeping(), surveying_working_copy(repo):
         state = git_state(project)
         start = prefill.starting_point(project, state.work, is_alone=commit)
@@ -141,7 +142,9 @@ def _compose(project: Project, state: GitState, content: Content, markdown: str,
             break
     closes = any(addition.part == "closed" and ids_in(" ".join(addition.lines)) for addition in own)
     if not has_errors(findings) and not closes:
-        findings = [*_cosmetic(project, target, target.before + handoff), *findings]
+        # What is carried over must not pass for news.
+        news = next(_forms(target._replace(carried=()), state, own, said)) if target.carried else handoff
+        findings = [*_cosmetic(project, target, target.before + news), *findings]
     return _Composed(target, handoff, findings)
 
 
@@ -153,7 +156,7 @@ def _forms(target: Target, state: GitState, own: list[Addition], said: Content) 
     if "summary" not in (*given, *left) and "done" in left:
         # Under Done, the subject of an earlier commit would become the trailer of this one.
         filled = [addition._replace(part=OTHER, heading="Earlier Commits") for addition in filled]
-    choices = [([], state.tree)]
+    choices: list[tuple[list[Addition], list[str]]] = [([], state.tree)]
     if target.is_new:
         choices = [(filled, state.tree), (filled, state.short_tree), ([], state.short_tree)]
     for extra, tree in choices:
@@ -167,7 +170,8 @@ def _without_bare_ids(markdown: str) -> tuple[list[str], str]:
     items = [item for handoff in read_handoffs(markdown) for item in handoff.part("closed")]
     for item in items:
         words = [word.strip("[]`,") for word in item.text.split()]
-        if all(len(word) == ID_LENGTH and word.isalnum() and word[1].isdigit() for word in words):
+        is_one_word = len(words) == 1 and len(words[0]) == ID_LENGTH  # perhaps mistyped
+        if is_one_word or words == ids_in(item.text):
             ids += words
             lines[item.line - 1 : item.end] = [""] * (item.end - item.line + 1)
     return ids, "\n".join(lines)
@@ -181,6 +185,7 @@ def _with_closings(project: Project, content: Content, target: Target) -> Conten
     wanted = [
         typed for typed in content["closed"] if not any(text.startswith(f"{typed.lower()}:") for text in done)
     ]
+    project = with_discovered(project)
     return combined(content | {"closed": [closing_line(find_open(project, typed)) for typed in wanted]})
 
 
@@ -231,10 +236,11 @@ def _finish(project: Project, composed: _Composed, state: GitState, *, stage: bo
         _commit(project, list(dict.fromkeys([*paths, *ours])))
         return saved._replace(commit=repo.head)
     left_out = save.stage(project, paths) if stage else []
-    if not stage or (left_out and staging.is_read_only(repo)):
-        notices += ["Not staged, because .git is read-only here."] if stage else []
-        return saved._replace(staged=False, next_action=staging.add_command(repo, paths))
+    if left_out and staging.is_read_only(repo):
+        stage, left_out = False, ["Not staged, because .git is read-only here."]
     notices += left_out
+    if not stage:
+        return saved._replace(staged=False, next_action=staging.add_command(repo, paths))
     if operation(repo) == REBASE:
         return saved._replace(next_action="git commit (or git rebase --continue, to put it in this commit)")
     return saved._replace(next_action="git commit")
@@ -287,6 +293,4 @@ def _checked(project: Project, paths: list[str]) -> list[Finding]:
     for path in paths:
         text = files.read_text(project.repo.root, path) or ""
         findings += check_text(project, path, text, committed_text(project, path))
-    if has_errors(findings):
-        raise Refused(findings)
-    return findings
+    return save.require_clean(findings)

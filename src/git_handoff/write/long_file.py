@@ -4,6 +4,7 @@ Finished and old sections move to a topic, word for word and under their own hea
 """
 
 import time
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -12,31 +13,30 @@ from git_handoff.gate.content import check_text
 from git_handoff.git import staging
 from git_handoff.lock import writers_lock
 from git_handoff.notes.metadata import date_in
-from git_handoff.notes.model import BULLET, CODE, LASTING_PARTS, META, ROW, Handoff, Item, Section, grouped
+from git_handoff.notes.model import BULLET, CODE, LASTING_PARTS, ROW, Handoff, Item, grouped
 from git_handoff.notes.reader import is_log, read_handoffs
-from git_handoff.notes.render import closed, styled_like
+from git_handoff.notes.render import closed, outer_sections, styled_like
 from git_handoff.places import HANDOFF, is_note
 from git_handoff.project import Project
 from git_handoff.rules.structure import excess
 from git_handoff.text import decode
-from git_handoff.write import memory_file, save
-from git_handoff.write.topics import topic_path
+from git_handoff.write import save
+from git_handoff.write.topics import topic_path, with_entries
 
 TOPIC = "earlier-sections"
 
 # The order in which pieces go.
-_FINISHED, _UNKNOWN, _KNOWLEDGE, _CURRENT = range(4)
+_OVER, _UNKNOWN, _KNOWLEDGE, _CURRENT = range(4)
 _UNCOMMITTED = 2**63
 
 
 class Piece(NamedTuple):
-    """A section's own text, or one item of a long section."""
+    """A section with all that is inside it, or one item of a long section."""
 
     lines: range
     context: tuple[range, ...]  # the headings, lead-in and column names above it
-    part: str
-    is_finished: bool
-    date: str  # from the nearest heading that has one
+    items: list[Item]
+    date: str  # from its heading
 
 
 class Shortened(NamedTuple):
@@ -58,27 +58,24 @@ def shorten_file(project: Project, path: str) -> Shortened:
         topic, original = topic_path(project, TOPIC), save.load(project, path)
         text = decode(original)
         lines = text.split("\n")
-        going, staying = _choose(project, path, topic, text)
-        if not going:
+        copied, removed = _choose(project, path, topic, text)
+        if not removed:
             return Shortened(topic, 0, text.count("\n"), [], [])
-        copied = {number for piece in going for span in (*piece.context, piece.lines) for number in span}
-        removed = copied.difference(*(span for piece in staying for span in piece.context))
+        rest = [line for number, line in enumerate(lines, 1) if number not in removed]
         # A comment, so that it does not pass for an update.
         pointer = f"<!-- Earlier sections are in {topic} -->"
-        rest = [line for number, line in enumerate(lines, 1) if number not in removed]
         if pointer not in text:
             place = min(removed) - 1
-            rest[place:place] = [pointer, ""] if place and not rest[place - 1].strip() else ["", pointer, ""]
+            rest[place:place] = ["", pointer, ""] if rest[place - 1].strip() else [pointer, ""]
         shorter = "\n".join(rest).rstrip("\n") + "\n"
-        archive = save.load(project, topic)
         moved = closed("\n".join(_spaced(lines, copied))).strip("\n")
-        if moved not in decode(archive):
-            start = [""] if archive else ["# Earlier sections", ""]
-            title = f"## From `{path}`, {time.strftime('%Y-%m-%d', time.gmtime())}"
-            archive = memory_file.with_lines(archive, [*start, title, "", *moved.split("\n")])
+        title = f"## From `{path}`, {time.strftime('%Y-%m-%d', time.gmtime())}"
         # The topic is written first, so that stopping halfway loses nothing.
-        files = {topic: archive, path: styled_like(original.decode(), shorter).encode()}
-        headings = [lines[number - 1] for number in sorted(copied) if lines[number - 1].startswith("#")]
+        files = {
+            topic: with_entries(project, TOPIC, [f"{title}\n\n{moved}\n"]),
+            path: styled_like(original.decode(), shorter).encode(),
+        }
+        headings = [lines[number - 1] for number in sorted(copied) if lines[number - 1].startswith("##")]
         return Shortened(topic, len(removed), shorter.count("\n"), headings, save.save_moved(project, files))
 
 
@@ -90,92 +87,86 @@ def _spaced(lines: list[str], numbers: set[int]) -> Iterator[str]:
         yield lines[number - 1]
 
 
-def _choose(project: Project, path: str, topic: str, text: str) -> tuple[list[Piece], list[Piece]]:
-    """The pieces that go, and those that stay."""
+def _choose(project: Project, path: str, topic: str, text: str) -> tuple[set[int], set[int]]:
+    """The lines that the topic gets, and those of them that leave the file."""
     lines, handoffs, budget = text.split("\n"), read_handoffs(text), project.settings.max_lines
     times = staging.line_times(project.repo, path)
     # An old line may hold what the rules would refuse in a new file.
     refused = {finding.line for finding in check_text(project, topic, text) if finding.severity == "error"}
-    going, staying = [], []
+    copied: set[int] = set()
+    removed: set[int] = set()
     for handoff in handoffs:
-        span = range(handoff.line, handoff.end + 1) if is_log(handoffs) else range(1, len(lines) + 1)
-        left = {number: lines[number - 1] for number in span}
-        is_over = bool(excess(list(left.values()), budget))
-        pieces = _in_order(list(_pieces(handoff, budget, is_entry=is_log(handoffs))), times)
-        for index, piece in enumerate(pieces):
-            is_crowded = is_over and excess(list(left.values()), budget * 3 // 4)
-            if not is_crowded or index == len(pieces) - 1 or not refused.isdisjoint(piece.lines):
-                staying.append(piece)
-                continue
-            going.append(piece)
-            needed = {span for other in (*staying, *pieces[index + 1 :]) for span in other.context}
-            for gone in {piece.lines, *piece.context} - needed:
-                for number in gone:
-                    left.pop(number, None)
-    return going, staying
+        span = range(handoff.line, handoff.end + 1)
+        if not excess(lines[span.start - 1 : span.stop - 1] if is_log(handoffs) else lines, budget):
+            continue
+        pieces = _in_order(list(_pieces(handoff, span, (), budget // 2)), times)
+        users = Counter(above for piece in pieces for above in piece.context)
+        for piece in pieces[:-1]:
+            if not excess([lines[number - 1] for number in span if number not in removed], budget * 3 // 4):
+                break
+            numbers = set(piece.lines).union(*piece.context)
+            if refused.isdisjoint(numbers):
+                users.subtract(piece.context)
+                copied |= numbers
+                removed.update(piece.lines, *(above for above in piece.context if not users[above]))
+    return copied, removed
 
 
 def _in_order(pieces: list[Piece], times: Mapping[int, int]) -> list[Piece]:
-    """Finished work first, and the oldest of each sort. What was just written goes last."""
+    """What is over first, and the oldest of each sort. What is current or was just written goes last."""
 
     def age(piece: Piece) -> tuple[int, str, int]:
         # Where neither history nor a date tells, people mostly add at the top.
         return max(times.get(number, _UNCOMMITTED) for number in piece.lines), piece.date, -piece.lines.start
 
-    newest = {piece.part: piece.context for piece in sorted(pieces, key=age)}
+    oldest_first = sorted(pieces, key=age)
+    newest = {item.part: piece for piece in oldest_first for item in piece.items}
+    current = [newest[part] for part in ("summary", "next_steps") if part in newest]
+    last_date = max((piece.date for piece in pieces), default="")
 
-    def order(piece: Piece) -> tuple[bool, int, tuple[int, str, int]]:
-        if piece.is_finished:
-            sort = _FINISHED
-        elif piece.part in ("summary", "next_steps") and piece.context == newest[piece.part]:
+    def order(piece: Piece) -> tuple[bool, int]:
+        items = [item for item in piece.items if not item.depth]
+        if "" < piece.date < last_date or all(item.checked or _is_done(item) for item in items):
+            sort = _OVER
+        elif piece in current:
             sort = _CURRENT
-        elif piece.part in LASTING_PARTS:
+        elif any(item.part in (*LASTING_PARTS, "next_steps") for item in items):
             sort = _KNOWLEDGE
         else:
             sort = _UNKNOWN
-        return sort == _CURRENT or age(piece)[0] == _UNCOMMITTED, sort, age(piece)
+        return sort == _CURRENT or age(piece)[0] == _UNCOMMITTED, sort
 
-    return sorted(pieces, key=order)
-
-
-def _pieces(handoff: Handoff, budget: int, *, is_entry: bool) -> Iterator[Piece]:
-    """Text above the first section stays, unless it is long."""
-    items = [item for item in handoff.items if item.line >= handoff.line]
-    opening_end = handoff.sections[0].line - 1 if handoff.sections else handoff.end
-    opening = Section("", "summary", 0, handoff.line, opening_end)
-    title = [range(handoff.line, handoff.line + 1)] if is_entry else []
-    above: list[tuple[Section, range]] = []
-    for section in (opening, *handoff.sections):
-        own = [item for item in items if section.line <= item.line <= section.end]
-        if section is opening:
-            own = [item for item in own if item.kind != META]
-        body = range(own[0].line if own else section.end + 1, section.end + 1)
-        above = [(outer, span) for outer, span in above if outer.level < section.level]
-        above.append((section, range(section.line, body.start)))
-        is_long = len(body) > budget // 2
-        if not own or (section is opening and not is_long):
-            continue
-        context = (*title, *(span for _, span in above[1:]))
-        dates = [date_in(outer.heading) or "" for outer, _ in reversed(above)]
-        whole = Piece(body, context, section.part, _is_finished(own), next(filter(None, dates), ""))
-        yield from _items_of(whole, own) if is_long else [whole]
+    return sorted(oldest_first, key=order)
 
 
-def _items_of(whole: Piece, items: list[Item]) -> Iterator[Piece]:
+def _is_done(item: Item) -> bool:
+    return item.part == "done" and item.checked is None
+
+
+def _pieces(handoff: Handoff, span: range, context: tuple[range, ...], most: int) -> Iterator[Piece]:
+    """The pieces of a handoff or a long section. Short text above its first section is their context."""
+    sections = outer_sections(handoff._replace(sections=[s for s in handoff.sections if s.line in span[1:]]))
+    opening = range(span.start, sections[0].line if sections else span.stop)
+    items = [item for item in handoff.items if item.line in opening]
+    if len(opening) > most and items:
+        yield from _items_of(items, opening.stop, (*context, range(span.start, items[0].line)))
+        opening = range(span.start, items[0].line)
+    for section in sections:
+        lines = range(section.line, section.end + 1)
+        if len(lines) > most:
+            yield from _pieces(handoff, lines, (*context, opening), most)
+        else:
+            inside = [item for item in handoff.items if item.line in lines]
+            yield Piece(lines, (*context, opening), inside, date_in(section.heading) or "")
+
+
+def _items_of(items: list[Item], stop: int, context: tuple[range, ...]) -> Iterator[Piece]:
     groups = list(grouped(items, lambda first, item: item.depth > 0 or item.kind == CODE))
-    ends = [*(group[0].line for group in groups[1:]), whole.lines.stop]
     lead: tuple[range, ...] = ()
-    for group, end, following in zip(groups, ends, [*groups[1:], None], strict=True):
-        lines = range(group[0].line, end)
+    for group, following in zip(groups, [*groups[1:], None], strict=True):
+        lines = range(group[0].line, following[0].line if following else stop)
         if group[0].kind not in (BULLET, ROW):
-            if following and following[0].kind in (BULLET, ROW):
-                lead = (lines,)
+            lead = (lines,) if following and following[0].kind in (BULLET, ROW) else ()
+            if lead:
                 continue
-            lead = ()
-        yield whole._replace(lines=lines, context=whole.context + lead, is_finished=_is_finished(group))
-
-
-def _is_finished(items: list[Item]) -> bool:
-    if any(item.checked is False for item in items):
-        return False
-    return all(item.part == "done" or item.checked for item in items if not item.depth)
+        yield Piece(lines, context + lead, group, "")

@@ -11,15 +11,15 @@ from contextlib import contextmanager
 from zlib import crc32
 
 from git_handoff.errors import HandoffError
-from git_handoff.findings import Finding
 from git_handoff.gate.bases import find_bases, is_base_branch
 from git_handoff.git import staging
 from git_handoff.git.changes import is_ignored
+from git_handoff.index.entries import fact_entries
 from git_handoff.lock import writers_lock
 from git_handoff.notes.facts import BUCKETS, HEADINGS, fact_line, is_tag, outline, read_facts, split_tags
 from git_handoff.notes.model import BULLET, HEADING, KINDS, Item
 from git_handoff.notes.placeholders import says_nothing
-from git_handoff.notes.words import first_release_id, identity, item_id, tokens
+from git_handoff.notes.words import identity, item_id, tokens
 from git_handoff.places import FACTS_DIR, MEMORY_FILE, is_facts_file
 from git_handoff.project import Project
 from git_handoff.secrets.masking import mask_file
@@ -91,10 +91,11 @@ class Facts:
     def with_id(self, identifier: str) -> list[tuple[str, Item]]:
         wanted = identifier.strip("[]`# ").lower()
         # A line that holds a secret is listed under the id of its masked words.
-        listed = {(path, fact.line) for path, fact in self.shown() if fact.id == wanted}
-        known = self.all()
-        found = [(path, fact) for path, fact in known if fact.id == wanted or (path, fact.line) in listed]
-        return found or [(path, fact) for path, fact in known if _first_release_id(fact) == wanted]
+        lines = {(path, fact.line) for path, fact in (*self.all(), *self.shown()) if fact.id == wanted}
+        if not lines:
+            entries = fact_entries(decode(self.files[self.main]))
+            lines = {(self.main, entry.line) for entry in entries if wanted and entry.old_id == wanted}
+        return [(path, fact) for path, fact in self.all() if (path, fact.line) in lines]
 
     def changed(self) -> dict[str, bytes]:
         """The files to write. One of a branch's that has nothing left in it is not written, but removed."""
@@ -104,9 +105,6 @@ class Facts:
     def emptied(self) -> list[str]:
         changed = self.changed()
         return [path for path, data in self.saved.items() if self.files[path] != data and path not in changed]
-
-    def check(self) -> list[Finding]:
-        return save.check(self.project, self.changed())
 
     def save(self) -> save.Stored:
         changed = self.changed()
@@ -129,15 +127,6 @@ class Facts:
 def editing(project: Project) -> Iterator[Facts]:
     with writers_lock(project.repo.state_dir):
         yield Facts(project)
-
-
-def add_facts(
-    project: Project, facts: Iterable[tuple[str, str, Sequence[str]]]
-) -> tuple[list[tuple[Item, bool]], save.Stored]:
-    """Save all of these, each a kind, a text and tags, or none. Gives each fact, and whether it is new."""
-    with editing(project) as memory:
-        added = [memory.add(kind, text, tags) for kind, text, tags in facts]
-        return added, memory.save()
 
 
 def facts_in(data: bytes) -> list[Item]:
@@ -207,11 +196,6 @@ def _says_something(data: bytes) -> bool:
     return any(item.kind != HEADING for item in outline(decode(data)))
 
 
-def _first_release_id(fact: Item) -> str:
-    """A fact that someone typed has no id in the file, so release 0.1.0 made one from its first block."""
-    return first_release_id(fact.text.partition("; ")[0] if fact.end > fact.line else fact.text)
-
-
 def _cleaned(kind: str, text: str, tags: Sequence[str]) -> tuple[str, tuple[str, ...]]:
     if kind not in HEADINGS:
         raise HandoffError("unknown kind of fact", "use one of: " + ", ".join(BUCKETS))
@@ -272,11 +256,3 @@ def _split(data: bytes) -> tuple[bytes, list[bytes]]:
 
 def _ending(line: bytes) -> bytes:
     return line[len(line.rstrip(b"\r\n")) :]
-
-
-def facts_path(project: Project) -> str:
-    return Facts(project).main
-
-
-def shown_facts(project: Project) -> list[Item]:
-    return [fact for _, fact in Facts(project).shown()]

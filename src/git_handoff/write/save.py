@@ -37,6 +37,13 @@ def check(project: Project, texts: Mapping[str, bytes]) -> list[Finding]:
     return findings
 
 
+def require_clean(findings: list[Finding]) -> list[Finding]:
+    """The warnings, if there is no error."""
+    if has_errors(findings):
+        raise Refused(finding for finding in findings if finding.severity == "error")
+    return findings
+
+
 def save(project: Project, texts: Mapping[str, bytes], label: str, typed: str) -> Stored:
     """Check, write and stage files. Hold the writers' lock from `load` to here.
 
@@ -60,9 +67,7 @@ def save_moved(project: Project, texts: Mapping[str, bytes]) -> list[str]:
                 f"git ignores {path}, so text moved there would leave the repository",
                 f"if all in it may be shared: {staging.add_command(project.repo, [path])}",
             )
-    findings = check(project, texts)
-    if has_errors(findings):
-        raise Refused(finding for finding in findings if finding.severity == "error")
+    require_clean(check(project, texts))
     for path, data in texts.items():
         store(project, path, data.decode())
     return staging.stage(project.repo, list(texts), force=True)

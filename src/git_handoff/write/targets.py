@@ -11,6 +11,7 @@ from git_handoff.files import read_as_saved
 from git_handoff.gate.bases import find_bases
 from git_handoff.gate.seen import is_about_other_work
 from git_handoff.git import staging
+from git_handoff.git.history import fork_point
 from git_handoff.notes import render
 from git_handoff.notes.message_lines import FILE_KEY
 from git_handoff.notes.model import OTHER
@@ -19,11 +20,12 @@ from git_handoff.notes.render import Addition
 from git_handoff.places import HANDOFF, HANDOFF_FILE, LOG_FILE, NOTES_DIR, is_note
 from git_handoff.project import Project
 from git_handoff.text import UnreadableError, decode
-from git_handoff.write.git_state import GitState
 from git_handoff.write.given import from_markdown
+from git_handoff.write.prefill import GitState
 
 LOG_TITLE = render.log_title("Agent Handoffs")
 
+_NO_COMMIT = "0" * 40
 _EARLIER = "Superseded"
 _EARLIER_LABELS = {"summary": "An earlier summary was", "next_steps": "An earlier plan was"}
 
@@ -92,20 +94,15 @@ def committed_text(project: Project, path: str, revision: str = "HEAD") -> str:
     return project.repo.text_or_nothing(f"{revision}:{path}")
 
 
-def lasting_text(project: Project, path: str, commit: str) -> str:
-    """A file in the commit that `lasting_commit` gave."""
-    return committed_text(project, path, commit) if commit else ""
-
-
 def lasting_commit(project: Project) -> str:
-    """The newest commit that has reached a base, and so outlasts an amend or a squash. May be empty.
+    """The newest commit that has reached a base, and so outlasts an amend or a squash.
 
     Where the branch has no base, nothing squashes it, but its last commit may still be amended.
     """
     bases = [base.id for base in find_bases(project)]
     if bases and project.repo.head:
-        return staging.merge_base(project.repo, bases)
-    return project.repo.resolve("HEAD^")
+        return fork_point(project.repo, project.repo.head, bases) or _NO_COMMIT
+    return "HEAD^"
 
 
 def _note_path(project: Project, state: GitState) -> str:
@@ -129,7 +126,7 @@ def _file_targets(project: Project, state: GitState) -> Iterator[Target]:
     renewed = Target(
         path, "file", _header("file", state), is_new=True, committed=committed, original=original
     )
-    lasting = lasting_text(project, path, lasting_commit(project))
+    lasting = committed_text(project, path, lasting_commit(project))
     if text.strip() in ("", lasting.strip()):
         yield renewed
     elif len(split_log(text)) == 1:  # a log's entries cannot be carried into one handoff

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 from codecs import BOM_UTF8
+from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,12 +16,14 @@ from git_handoff.findings import Finding
 from git_handoff.git import staging
 from git_handoff.index import sources
 from git_handoff.lock import writers_lock
+from git_handoff.notes.render import log_title
 from git_handoff.places import SERENA_DIR, TOPICS_DIR
 from git_handoff.project import Project
 from git_handoff.secrets.masking import mask_file
 from git_handoff.secrets.scan import scan
 from git_handoff.text import decode, printable, unix_newlines
 from git_handoff.write import drafts, save
+from git_handoff.write.memory_file import with_lines
 
 _SUFFIX = ".md"
 _NOT_PORTABLE = '\\:*?"<>|'
@@ -66,20 +69,18 @@ def write_in_editor(project: Project, name: str, *, must_exist: bool = False) ->
     label, command = drafts.label_for(path), f"handoff memory write {shlex.quote(topic_name(name))}"
     before = save.load(project, path)
     text, draft = drafts.edit(repo, label, before.decode(), command)
-    with drafts.kept_on_failure(repo, label, text, command, draft), writers_lock(repo.state_dir):
+    with drafts.kept_on_failure(repo, label, lambda: text, command, draft), writers_lock(repo.state_dir):
         now = save.load(project, path)
         if now and now != before:
             text = _merged(project, text.encode(), before, now)
-            drafts.keep(repo, label, text, draft)
-        is_conflict = now != before and "<<<<<<< " in text
-        if not is_conflict:
-            changed = write_topic(project, name, text)
-            drafts.discard(draft)
-            return changed
-    raise HandoffError(
-        f"{path} was changed at the same place while your editor was open",
-        f"the draft has both texts; settle them there, then: {drafts.command_for(command, draft)}",
-    )
+            if "<<<<<<< " in text:
+                raise HandoffError(
+                    f"{path} was changed at the same place while your editor was open",
+                    "settle the conflict in the draft, which has both texts",
+                )
+        changed = write_topic(project, name, text)
+    drafts.discard(draft)
+    return changed
 
 
 def edit_topic(
@@ -99,6 +100,15 @@ def delete_topic(project: Project, name: str) -> Changed:
         path = _existing(project, name)
         earlier = _kept(project, path, save.load(project, path))
         return Changed(path, False, [], earlier + save.remove(project, [path]))
+
+
+def with_entries(project: Project, name: str, entries: Iterable[str]) -> bytes:
+    """A topic that compaction fills, with those of these texts at its end that it lacks."""
+    data = save.load(project, topic_path(project, name))
+    known = decode(data)
+    start = "" if data else log_title(name.replace("-", " ").capitalize())
+    text = "\n".join([start, *(entry for entry in entries if entry not in known)])
+    return with_lines(data, text.split("\n")[:-1])
 
 
 def topic_name(name: str) -> str:

@@ -1,12 +1,11 @@
 """Checking and saving what a wrap-up proposes."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from git_handoff.errors import HandoffError
-from git_handoff.findings import Finding, Refused, has_errors
+from git_handoff.findings import Finding
 from git_handoff.gate.content import check_text
 from git_handoff.gate.status import Status
 from git_handoff.notes.facts import BUCKETS
@@ -16,7 +15,7 @@ from git_handoff.notes.words import identity
 from git_handoff.places import HANDOFF_FILE
 from git_handoff.project import Project
 from git_handoff.text import decode, unix_newlines
-from git_handoff.write import drafts, memory_file, save, topics
+from git_handoff.write import memory_file, save, topics
 from git_handoff.write.given import Content, as_markdown, combined, content_from_json, parse_json, split_json
 from git_handoff.write.handoff import Saved, write_handoff
 from git_handoff.write.memory_file import Facts
@@ -33,8 +32,6 @@ EXAMPLE = {
     "skills": ["..."],
 }
 
-_DRAFT, _COMMAND = "wrap-up", "handoff wrap-up"
-
 
 class Lesson(NamedTuple):
     kind: str
@@ -48,6 +45,9 @@ class Answers(NamedTuple):
     memories: list[tuple[str, str]]  # a topic's name, and text for it
 
     def as_json(self) -> str:
+        """Empty while there is no answer."""
+        if not any(self):
+            return ""
         learned = [lesson._asdict() for lesson in self.learned]
         memories = [{"name": name, "content": text} for name, text in self.memories]
         return json.dumps(
@@ -104,9 +104,7 @@ def propose(project: Project, answers: Answers, now: Status) -> list[Change]:
     for name, text in answers.memories:
         changes.append(_topic_change(project, name, text))
         findings += check_text(project, topics.topic_path(project, name), changes[-1].text)
-    findings += facts.check()
-    if has_errors(findings):
-        raise Refused(finding for finding in findings if finding.severity == "error")
+    save.require_clean(findings + save.check(project, facts.changed()))
     if answers.content:
         lines = "\n".join(filter(None, markdown.split("\n")))
         changes.append(Change(UPDATE if now.pending else NEW, "handoff", now.pending, lines))
@@ -135,22 +133,6 @@ def apply(project: Project, answers: Answers, approved: Sequence[Change]) -> Out
         content = combined(answers.content, {"memory_ids": [change.name for change in memories]})
         handoff = write_handoff(project, content, from_commits=False)
     return Outcome(handoff, memories, [*warnings, *handoff.warnings], [*notices, *handoff.notices])
-
-
-@contextmanager
-def kept_on_failure(project: Project, answers: Answers, draft: str) -> Iterator[None]:
-    """Whatever stops a wrap-up, its answers wait as a draft: in `draft`, if they came from one."""
-    try:
-        yield
-    except Refused as refused:
-        draft = drafts.keep(project.repo, _DRAFT, answers.as_json(), draft)
-        then = f"or correct the draft: {drafts.command_for(_COMMAND, draft)}"
-        raise drafts.refusal(refused.findings, draft, then) from None
-    except (Exception, KeyboardInterrupt) as error:
-        if not (any(answers.content.values()) or answers.learned or answers.memories):
-            raise
-        reason = error if isinstance(error, HandoffError | OSError) else HandoffError("stopped", "to go on")
-        raise drafts.failure(project.repo, reason, _DRAFT, answers.as_json(), _COMMAND, draft) from None
 
 
 def _fact_change(known: list[Item], replaceable: list[Item], lesson: Lesson) -> Change:
