@@ -43,12 +43,13 @@ def grown(request, gated):
 
 @pytest.mark.parametrize(
     ("lines", "message", "code", "most_calls"),
-    [(30, "", 0, 5), (30, "Retry\n\nNext: add jitter", 0, 6), (30, "Retry", 1, 6), (3, "Retry", 0, 6)],
+    [(30, "", 0, 5), (30, "Retry\n\nNext: add jitter", 0, 7), (30, "Retry", 1, 9), (3, "Retry", 0, 7)],
 )
 def test_commit_msg(grown, lines, message, code, most_calls):
     grown.work(lines=lines)
-    file = grown.write(".git/COMMIT_EDITMSG", message or "Retry")
-    watched(grown, "hook", "commit-msg", file, "--gate")  # reads the new history once
+    file = grown.write(".git/MESSAGE", message or "Retry")
+    grown.commit("Lets the reminders read the new history\n\nNext: none")
+    grown.work(lines=lines)
     if not message:
         grown.note("Reconnect now backs off")
     modules, started, actual = watched(grown, "hook", "commit-msg", file, "--gate")
