@@ -59,6 +59,17 @@ def test_a_warning_lasts_under_any_heading_and_a_chore_under_none():
     assert still_open(text) == ["Tuned it. Do not cache the stock."]
 
 
+def test_an_item_keeps_the_words_above_it_that_give_it_its_meaning():
+    text = (
+        "## Do not touch\n### Billing\n- The ledger\n## Deferred\n" + "We looked. " * 20 + "Not now:\n- Redis"
+    )
+    entries = [entry for entry in handoff_entries(read_handoffs(text)[0]) if entry.part != "other"]
+    assert [(entry.heading, entry.text) for entry in entries] == [
+        ("Do not touch / Billing", "The ledger"),
+        ("Deferred", "Not now: Redis"),
+    ]
+
+
 def test_the_reminders_and_the_brief_agree_on_what_is_open(gated):
     said = {name: f"{name} failed in src/app.py" for name in ("Kept", "Closed", "Reopened")}
     commit_note(gated, "a", "## Dead Ends\n" + "".join(f"- {text}\n" for text in said.values()))

@@ -357,7 +357,7 @@ class _Writer:
             "latest": {field: getattr(note, field) for field in fields} if note else None,
             **lists,
             "needs_handoff": bool(self.status and self.status.needs_handoff),
-            "left_out": dict(left_out),
+            "left_out": dict(left_out + Counter(handoffs=self.index.unread)),
         }
 
     def since_handoff(self) -> dict[str, int]:

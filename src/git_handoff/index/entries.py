@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from git_handoff.notes.facts import read_facts
-from git_handoff.notes.headings import BOOKKEEPING
+from git_handoff.notes.headings import BOOKKEEPING, part_of
 from git_handoff.notes.markup import paths_in
 from git_handoff.notes.model import (
     BULLET,
@@ -23,7 +23,6 @@ from git_handoff.notes.model import (
 from git_handoff.notes.placeholders import is_chore, says_none, says_nothing
 from git_handoff.notes.summary import REPLACED, date_of, introduces, stamp_of, standing_items
 from git_handoff.notes.words import first_release_id, identity, ids_in, item_id, tokens
-from git_handoff.text import shorten
 
 HANDOFF, FACTS, TOPIC = "handoff", "facts", "topic"
 # MEMORY.md has four buckets, so tags say what else a compacted item was, and how many notes it stands for.
@@ -36,7 +35,7 @@ _PROHIBITION = (
     r"(?!\w+ed\b|\w+[^s\W]s\b|(?:know|have|think|need|exist|ran|got|had|were|saw|did|went|made|been)\b)"
     r"|不要|切勿|严禁|禁止|しないこと|하지 말|금지"
 )
-_LABEL_WORDS, _OPENING_CHARS = 6, 100
+_LABEL_WORDS = 6
 
 
 class Entry(NamedTuple):
@@ -85,7 +84,7 @@ def handoff_entries(handoff: Handoff) -> list[Entry]:
         leads_list = is_lead_in and not nested
         if first.kind != BULLET or first.heading != heading:
             is_opening = leads_list and first.kind == PARAGRAPH and first.part in LASTING_PARTS
-            opening, heading = shorten(lead, _OPENING_CHARS) if is_opening else "", first.heading
+            opening, heading = lead.rpartition(". ")[2] if is_opening else "", first.heading
         if says_nothing(text):
             continue
         # A bare label, such as "Blocked:", says too little to tell two items apart.
@@ -101,7 +100,7 @@ def handoff_entries(handoff: Handoff) -> list[Entry]:
             part,
             text,
             first.line,
-            first.heading,
+            _heading(first),
             paths=_paths(text),
             ticked=bool(first.checked) or (first.part == "done" and part != "done"),
             old_id="" if old_id == identifier else old_id,
@@ -158,7 +157,8 @@ def open_entries(entries: Iterable[Entry]) -> list[Entry]:
         by_words = defaultdict(list)
         for entry in lasting:
             ends = list(closings.get(entry.id, ()))
-            if entry.old_id not in by_id:
+            # An id from release 0.1.0 counts unless other words have it as their own.
+            if all(identity(owner.text) == identity(entry.text) for owner in by_id.get(entry.old_id, ())):
                 ends += [end for end in closings.get(entry.old_id, ()) if not _quotes_another(end, entry)]
             if _is_open(entry, ends, finished):
                 # An id leaves out nested bullets, so the words decide what is kept.
@@ -199,6 +199,12 @@ def closed_ids(entry: Entry) -> list[str]:
         # Someone wrote the thread's own words, or an id that they chose for a fact.
         return [entry.id, words[0].strip("`[]():")] if words else []
     return named if len(words) == len(named) else named[:1]
+
+
+def _heading(item: Item) -> str:
+    """The nearest heading, after the one that gives it its meaning: "Do not touch / Billing"."""
+    naming = [above.heading for above in item.under if part_of(above.heading) == item.part != OTHER]
+    return " / ".join(dict.fromkeys([*naming[-1:], item.heading]))
 
 
 def _lasting_part(item: Item, text: str, *, leads_list: bool) -> str:

@@ -90,6 +90,8 @@ def next_steps(handoff: Handoff) -> list[Item]:
 def implied_steps(handoff: Handoff) -> list[Item]:
     """What comes nearest to a step where none is named: an order to the reader, or a bold "Not yet"."""
     past = past_lines(handoff)
+    if any(item.line not in past for item in handoff.part("next_steps")):
+        return []  # it says "None", or has ticked them all
     found = []
     for item in standing_items(handoff):
         is_addressed = "next" in item.heading.lower() and item.text.lower().startswith(_ORDERS)
@@ -179,20 +181,13 @@ def _with_titled_tasks(items: list[Item]) -> list[Item]:
 
 
 def _is_over(title: str) -> bool:
-    return (
-        is_marked_done(title) or re.search(r"(?i)[\[(](done|dropped|completed|resolved)\b", title) is not None
-    )
+    return is_marked_done(title) or bool(re.search(r"(?i)[\[(](done|dropped|completed|resolved)\b", title))
 
 
 def _task_title(item: Item) -> Section | None:
     for outer, inner in pairwise(item.under):
         holds_tasks = outer.part in (*THREAD_PARTS, "next_steps") and not is_opening(outer.heading)
-        if (
-            holds_tasks
-            and inner.part == outer.part
-            and inner.level < LABEL_LEVEL
-            and part_of(inner.heading) == OTHER
-        ):
+        if holds_tasks and inner.level < LABEL_LEVEL and part_of(inner.heading) == OTHER:
             return inner
     return None
 
