@@ -1,24 +1,28 @@
-"""`handoff check` and `handoff verify`."""
+"""`handoff check` and `handoff verify`, and their verdicts in the formats of GitHub and GitLab."""
 
 import os
 import sys
+import zlib
+from collections.abc import Sequence
 from typing import NoReturn
 
 import click
 
-from git_handoff import ci_report
 from git_handoff.cli.options import from_root
 from git_handoff.files import read_bytes
-from git_handoff.findings import has_errors
+from git_handoff.findings import Finding, has_errors
 from git_handoff.gate.commit import judge_commit, pending_commit
 from git_handoff.gate.content import check_files
 from git_handoff.gate.verdict import Verdict, verdict
 from git_handoff.gate.verify import Verification, verify_range
 from git_handoff.git.repo import Repo
-from git_handoff.index.pull_request import description
+from git_handoff.index.pull_request import as_text, description
 from git_handoff.project import open_project
-from git_handoff.report import finding_json, print_findings, print_json, print_notices, say
-from git_handoff.text import counted
+from git_handoff.report import finding_json, mask, print_findings, print_json, print_notices, say
+from git_handoff.settings import SETTINGS_FILE
+from git_handoff.text import counted, printable, shorten
+
+_MOST_ITEMS = 20  # of each kind in the job summary
 
 format_option = click.option(
     "--format",
@@ -36,7 +40,7 @@ def finish(result: Verdict, output_format: str, passed: str = "ok") -> NoReturn:
         print_json({"ok": ok, "findings": [finding_json(finding) for finding in findings]})
         print_notices(notices, sys.stderr)
     elif output_format == "github":
-        say(*ci_report.annotations(findings, notices))
+        say(*_annotations(findings, notices))
     else:
         # A GitLab job sends the report to a file, and its log still has to say what is wrong.
         stream = sys.stderr if output_format == "gitlab" else sys.stdout
@@ -44,7 +48,7 @@ def finish(result: Verdict, output_format: str, passed: str = "ok") -> NoReturn:
         print_findings(findings, stream)
         print_notices([passed] if ok else [], stream)
         if output_format == "gitlab":
-            print_json(ci_report.code_quality(findings))
+            print_json(_code_quality(findings))
     sys.exit(0 if ok else 1)
 
 
@@ -90,12 +94,62 @@ def verify_command(base: str | None, head: str | None, output_format: str) -> No
     with Repo() as repo:
         verification = verify_range(repo, base, head)
         if location := os.environ.get("GITHUB_STEP_SUMMARY"):
-            _write_summary(location, verification)
+            with open(location, "a", encoding="utf-8") as file:
+                file.write(_job_summary(verification))
         finish(verification.verdict, output_format)
 
 
-def _write_summary(location: str, verification: Verification) -> None:
+def _annotations(findings: Sequence[Finding], notices: Sequence[str]) -> list[str]:
+    lines = [f"::notice title=handoff::{_data(notice)}" for notice in notices]
+    for finding in findings:
+        place = f"file={_property(finding.path)},line={finding.line or 1}," if finding.path else ""
+        message = "%0A".join(map(_data, _message_lines(finding)))
+        lines.append(f"::{finding.severity} {place}title={finding.rule}::{message}")
+    return lines
+
+
+def _job_summary(verification: Verification) -> str:
     (findings, notices), project, own = verification
-    told = description(project, own.bases, own.tip) if project and own else ""
-    with open(location, "a", encoding="utf-8") as file:
-        file.write(ci_report.job_summary(findings, notices, told))
+    lines = [f"## Handoff check {'failed' if has_errors(findings) else 'passed'}", ""]
+    lines += [f"- {_markdown(notice)}" for notice in notices[:_MOST_ITEMS]]
+    for finding in findings[:_MOST_ITEMS]:
+        place = f"{_markdown(finding.path)}, line {finding.line or 1}: " if finding.path else ""
+        lines.append(f"- **{finding.rule}**: {place}{_markdown(finding.message)}")
+    if len(findings) > _MOST_ITEMS:
+        lines.append(f"- The job's log has {len(findings) - _MOST_ITEMS:,} more.")
+    if project and own:
+        lines += ["", description(project, own.bases, own.tip)]
+    return "\n".join(lines) + "\n"
+
+
+def _code_quality(findings: Sequence[Finding]) -> list[dict[str, object]]:
+    """GitLab wants a file for every finding, so one about the branch stands at the settings file."""
+    report: list[dict[str, object]] = []
+    for finding in findings:
+        identity = ascii((finding.path, finding.line, finding.message))
+        report.append(
+            {
+                "description": "\n".join(_message_lines(finding)),
+                "check_name": finding.rule,
+                "fingerprint": f"{finding.rule}-{zlib.crc32(identity.encode()):08x}",
+                "severity": "critical" if finding.severity == "error" else "minor",
+                "location": {"path": finding.path or SETTINGS_FILE, "lines": {"begin": finding.line or 1}},
+            }
+        )
+    return report
+
+
+def _message_lines(finding: Finding) -> list[str]:
+    return [finding.message, *finding.details, f"help: {finding.help}"]
+
+
+def _markdown(text: str) -> str:
+    return as_text(shorten(mask(text), 300))
+
+
+def _data(text: str) -> str:
+    return printable(mask(text)).replace("%", "%25")
+
+
+def _property(text: str) -> str:
+    return _data(text).replace(":", "%3A").replace(",", "%2C")

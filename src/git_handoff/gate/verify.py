@@ -1,14 +1,15 @@
 """The gate in CI: find the range and whose settings apply, and never pass by having looked at nothing."""
 
+import json
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from shlex import quote
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from git_handoff.errors import HandoffError
 from git_handoff.findings import FRESHNESS_RULES, Finding
 from git_handoff.gate.bases import find_bases, is_base_branch
-from git_handoff.gate.ci_events import Event, current_event, is_ci_event, is_said_to_be_merged
 from git_handoff.gate.commit import judge_commit, pending_commit
 from git_handoff.gate.content import Checker
 from git_handoff.gate.leaks import LeakScanner
@@ -27,6 +28,20 @@ from git_handoff.text import counted
 _FULL_CLONE = "in GitHub Actions set fetch-depth: 0 on the checkout, in GitLab set GIT_DEPTH: 0"
 
 
+class Event(NamedTuple):
+    """What a CI service says about the change that it runs for."""
+
+    head: str
+    base: str = ""  # the commit that a pull request or merge queue entry builds on
+    target: str = ""  # and that commit's branch
+    branch: str = ""  # the branch being judged; empty for a tag
+    before: str = ""  # where a pushed branch stood; empty for a new one
+    forced: bool = False  # whether `before` may be gone for good
+    is_push: bool = False  # a scheduled or manual run is about no commit in particular
+    is_merged: bool = False  # whether the commits come from pull requests that were judged as such
+    default_branch: str = ""
+
+
 class Verification(NamedTuple):
     verdict: Verdict
     project: Project | None = None  # with `own`, what was judged; None when the range was empty
@@ -43,7 +58,7 @@ def verify_range(repo: Repo, base: str | None, head: str | None) -> Verification
             "this clone is shallow, so the commits to judge cannot be told",
             f"git fetch --unshallow; {_FULL_CLONE}",
         )
-    event = None if base else current_event()
+    event = None if base else _current_event()
     name = head or (event.head if event else "HEAD")
     if not name.strip("0"):
         return Verification(Verdict([], ["the range is empty: this push deleted a ref"]))
@@ -58,7 +73,7 @@ def verify_range(repo: Repo, base: str | None, head: str | None) -> Verification
     base_names = ", ".join(dict.fromkeys(_short(base.short_name) for base in bases))
     total = len(commit_ids(repo, Range(tip, base_ids, shown).revisions))
     if not total:
-        if base and not head and (push := current_event()) and push.before:
+        if base and not head and (push := _current_event()) and push.before:
             return verify_range(repo, None, None)  # the forge knows which commits are new
         return Verification(
             _without_a_range(project, tip, event, f"{shown} has no commit beyond {base_names}")
@@ -71,7 +86,8 @@ def verify_range(repo: Repo, base: str | None, head: str | None) -> Verification
         switch_to="" if local == current_branch(repo) else local,
         is_published=bool(event or base),
         is_on_base=_is_on_base(project, tip, local, event),
-        is_merged=is_said_to_be_merged() or bool(event and event.is_merged),
+        # A rebase merge leaves no mark in git, so a job may ask its forge and pass the answer on.
+        is_merged=os.environ.get("HANDOFF_MERGED") == "true" or bool(event and event.is_merged),
     )
     # A pull request's first base is its target, and that of a push to a base is where the branch stood.
     is_led_by_first = event and (event.base or own.is_on_base)
@@ -93,6 +109,65 @@ def _for_any_reader(finding: Finding) -> Finding:
         f"Without git-handoff, a note is any new .md file in {NOTES_DIR} that says what changed and why."
     )
     return finding._replace(details=(*finding.details, by_hand))
+
+
+def _current_event() -> Event | None:
+    if location := os.environ.get("GITHUB_EVENT_PATH"):
+        try:
+            with open(location, encoding="utf-8-sig") as file:
+                return _github_event(json.load(file))
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise HandoffError(
+                f"{location} does not hold a GitHub event", "name the range: handoff verify --base <rev>"
+            ) from None
+    is_gitlab = os.environ.get("CI_COMMIT_SHA") or os.environ.get("CI_MERGE_REQUEST_DIFF_BASE_SHA")
+    return _gitlab_event() if is_gitlab else None
+
+
+def _github_event(payload: dict[str, Any]) -> Event:
+    # The checkout of a pull request is a merge that GitHub made, so the tip comes from the payload.
+    if request := payload.get("pull_request"):
+        head, base = request["head"], request["base"]
+        return Event(head["sha"], base["sha"], base.get("ref", ""), head.get("ref", ""))
+    if group := payload.get("merge_group"):
+        # A pull request enters the queue once its checks have passed, and may be squashed on the way.
+        return Event(group["head_sha"], group["base_sha"], is_merged=True)
+    ref = payload.get("ref") or os.environ.get("GITHUB_REF", "")
+    branch = "" if ref.startswith("refs/tags/") else ref.removeprefix("refs/heads/")
+    default_branch = (payload.get("repository") or {}).get("default_branch", "")
+    return Event(
+        # A push that deletes a ref ends in the all-zero id, and so in an empty range.
+        head=payload.get("after") or os.environ.get("GITHUB_SHA") or "HEAD",
+        branch=branch,
+        before=_unless_zero(payload.get("before", "")),
+        forced=bool(payload.get("forced")),
+        is_push="after" in payload,
+        is_merged=branch.startswith("gh-readonly-queue/"),
+        default_branch=branch if "schedule" in payload else default_branch,
+    )
+
+
+def _gitlab_event() -> Event:
+    def given(name: str) -> str:
+        return os.environ.get(f"CI_{name}", "")
+
+    # In a merged-results pipeline CI_COMMIT_SHA is a merge that GitLab made.
+    head = given("MERGE_REQUEST_SOURCE_BRANCH_SHA") or given("COMMIT_SHA") or "HEAD"
+    if base := given("MERGE_REQUEST_DIFF_BASE_SHA"):
+        target, branch = given("MERGE_REQUEST_TARGET_BRANCH_NAME"), given("MERGE_REQUEST_SOURCE_BRANCH_NAME")
+        return Event(head, base, target, branch)
+    return Event(
+        head,
+        branch=given("COMMIT_BRANCH"),
+        before=_unless_zero(given("COMMIT_BEFORE_SHA")),
+        forced=True,  # GitLab does not say, and a full clone lacks that commit for no other reason
+        is_push=given("PIPELINE_SOURCE") in ("push", "") and bool(given("COMMIT_BEFORE_SHA")),
+        default_branch=given("DEFAULT_BRANCH"),
+    )
+
+
+def _unless_zero(commit: str) -> str:
+    return commit if commit.strip("0") else ""
 
 
 def _bases(project: Project, tip: str, ref: str, given: str | None, event: Event | None) -> list[Ref]:
@@ -295,7 +370,7 @@ def audit(repo: Repo) -> Verdict:
         recent = Verdict(
             [], ["freshness was not judged, as this clone is shallow; run: git fetch --unshallow"]
         )
-    elif is_ci_event():
+    elif _current_event():
         recent = verify(repo, None, None)
     elif own:
         recent = judge_range(project, own, published=[own.tip])

@@ -1,8 +1,10 @@
 """Branches and other refs."""
 
+import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from git_handoff.files import read_bytes
 from git_handoff.git.repo import Repo
 
 BRANCHES, REMOTES, TAGS = "refs/heads/", "refs/remotes/", "refs/tags/"
@@ -20,7 +22,10 @@ class Ref(NamedTuple):
 
 def current_branch(repo: Repo) -> str:
     """Empty when HEAD is detached."""
-    return repo.git("symbolic-ref", "--quiet", "HEAD", allow=(1,)).strip().removeprefix(BRANCHES)
+    head = os.fsdecode(read_bytes(os.path.join(repo.git_dir, "HEAD"))).strip()
+    if not head.startswith(f"ref: {BRANCHES}") or head.endswith("/.invalid"):  # the latter under reftable
+        head = repo.git("symbolic-ref", "--quiet", "HEAD", allow=(1,)).strip()
+    return head.removeprefix("ref: ").removeprefix(BRANCHES)
 
 
 def full_name(repo: Repo, revision: str) -> str:
