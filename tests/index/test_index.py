@@ -52,6 +52,14 @@ def test_a_reverted_dead_end_stays_and_its_thread_does_not(repo, layout):
     assert open_texts(repo) == []
 
 
+def test_a_revert_reopens_what_its_commit_closed(repo):
+    repo.note("The cache is Redis now", "--deferred", "Tune the eviction", "--commit")
+    repo.note("Sessions stay for a day", "--close", item_id("Tune the eviction"), "--commit")
+    assert open_texts(repo) == []
+    repo.git("revert", "--no-edit", "HEAD")
+    assert open_texts(repo) == ["Tune the eviction"]
+
+
 def test_a_fact_dates_from_the_commit_that_first_had_it(repo):
     text = "## Decisions\n\n"
     for day, fact in (("2021-03-04", "Use Redis, for speed"), ("2022-05-06", "Keep cents, as floats drift")):

@@ -142,6 +142,10 @@ class Cache:
                 self.store.put("setup", setup)
             self.unread = Sync(self.store, self.project, self.stamps, self.tip).update(self.scope)
             self.store.put(self.scope, (self.files, self.tip, self.unread))
+            # The scopes share one history, so the other must follow even if HEAD returns to its tip.
+            other = WHOLE if self.scope == RECENT else RECENT
+            if self.store.get(other) and self.store.get(other)[1] != self.tip:
+                self.store.put(other, None)
 
     def _setup(self) -> tuple[object, ...]:
         """All else that decides what the index holds. Deepening a clone changes history under HEAD."""

@@ -19,13 +19,8 @@ from git_handoff.git import changes
 from git_handoff.index import sources
 from git_handoff.index.cache import Cache, query
 from git_handoff.index.entries import FACTS, TOPIC, Entry, Problem, open_entries, spellings
-from git_handoff.index.store import (
-    WHOLE,
-    Note,
-    Version,
-    placeholders,
-)
-from git_handoff.notes.model import KINDS, LASTING_PARTS, THREAD_PARTS
+from git_handoff.index.store import WHOLE, Note, Version, placeholders
+from git_handoff.notes.model import KINDS, KNOWLEDGE_PARTS, LASTING_PARTS, THREAD_PARTS
 from git_handoff.notes.words import gist, tokens
 from git_handoff.project import Project
 
@@ -225,9 +220,14 @@ class Index(Cache):
         return list(self._entries(condition, among=folders).values())
 
     @query
-    def entries_on_lines(self, marks: Collection[int]) -> list[Entry]:
-        """The entries of files edited in place that start on the lines with these marks."""
-        return list(self._entries("mark IN (...)", among=marks).values())
+    def lasting_from(self, keys: Collection[str], commits: Collection[str]) -> list[Entry]:
+        """The lasting entries of these notes, and those whose line one of these commits wrote into a file."""
+        rows = self.store.rows_among("SELECT added FROM versions WHERE commit_id IN (...)", commits)
+        marks = {mark for (added,) in rows for mark in marshal.loads(added)}
+        lasting = f"part IN {placeholders(LASTING_PARTS)}"
+        found = self._entries(f"{lasting} AND entries.note IN (...)", *LASTING_PARTS, among=keys)
+        found |= self._entries(f"{lasting} AND mark IN (...)", *LASTING_PARTS, among=marks)
+        return list(found.values())
 
     # History
 
@@ -239,8 +239,8 @@ class Index(Cache):
     @query
     def handoff_commits(self) -> list[str]:
         """Those that wrote to a handoff in the scope, newest first. "" stands for what is not committed."""
-        shown = "SELECT commit_id, rank FROM ranks WHERE scope = ? AND (time OR rank GLOB '9*')"
-        rows = self.store.rows(f"{shown} ORDER BY rank DESC", self.scope)
+        shown = "SELECT commit_id FROM ranks WHERE scope = ? AND (time OR rank GLOB '9*') ORDER BY rank DESC"
+        rows = self.store.rows(shown, self.scope)
         if self.scope == WHOLE:
             rows += self.store.rows("SELECT commit_id FROM versions WHERE undone = ''")
         return list(dict.fromkeys(row[0] for row in rows))
@@ -251,9 +251,10 @@ class Index(Cache):
 
     @query
     def moves(self, side: str, path: str, since: int) -> list[tuple[str, str]]:
-        """The renames and deletions, newest first, whose "old" or "new" side is at or under a path."""
-        condition = _AT_OR_UNDER.format(side) + (" OR name = ?3" if side == "old" else " AND ?3 NOT NULL")
-        selection = f"SELECT old, new FROM moves WHERE moment >= ?2 AND ({condition}) ORDER BY moment DESC"
+        """The renames and deletions, newest first, of files with a path's base name or whose "old" or "new"
+        side is at or under it."""
+        condition = f"moment >= ?2 AND ({_AT_OR_UNDER.format(side)} OR name = ?3)"
+        selection = f"SELECT old, new FROM moves WHERE {condition} ORDER BY moment DESC"
         return self.store.rows(selection, path, since, path.rpartition("/")[2])
 
     @query
@@ -338,12 +339,14 @@ class Index(Cache):
         return [entry for entry in open_entries(filter(self._counts, entries)) if entry.part in parts]
 
     def _counts(self, entry: Entry) -> bool:
-        """A thread that was taken out of a file has ended. Release 0.1.0 renewed handoff.md unasked."""
-        if not (entry.earlier and entry.part in THREAD_PARTS):
+        """Whether an entry has a say in what is open."""
+        if not entry.earlier or entry.part in KNOWLEDGE_PARTS:
             return entry.kind != TOPIC
+        if self.store.rows("SELECT 1 FROM notes WHERE key = ? AND reverted", entry.note):
+            return False  # what it began or finished was undone with it
+        # A thread that was taken out of a file has ended. Only release 0.1.0 renewed handoff.md unasked.
         is_renewed = self.project.places.layout == "file" and entry.path.lower() == places.HANDOFF_FILE
-        is_reverted = self.store.rows("SELECT 1 FROM notes WHERE key = ? AND reverted", entry.note)
-        return is_renewed and not is_reverted
+        return is_renewed or entry.part not in THREAD_PARTS
 
     def _naming(self, paths: Collection[str]) -> tuple[Numbered, dict[int, int]]:
         root, files, folders = self.project.repo.root, set(paths), set[str]()

@@ -4,8 +4,8 @@ import base64
 import hashlib
 import json
 from collections import Counter, defaultdict
-from importlib.resources import files
 from itertools import chain, zip_longest
+from pathlib import Path
 from string import Template
 
 from git_handoff.index.graph import Edge, Graph, Node
@@ -103,7 +103,7 @@ def overview_lines(graph: Graph) -> list[str]:
 
 
 def html_page(graph: Graph) -> str:
-    folder = files("git_handoff.index")
+    folder = Path(__file__).parent
     script = folder.joinpath("page.js").read_text(encoding="utf-8")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return Template(folder.joinpath("page.html").read_text(encoding="utf-8")).substitute(

@@ -17,7 +17,7 @@ from git_handoff.index.cache import query
 from git_handoff.index.database import Index, folders_above
 from git_handoff.index.entries import Entry
 from git_handoff.index.store import RECENT, Note
-from git_handoff.notes.model import KNOWLEDGE_PARTS, LASTING_PARTS, PARTS, THREAD_PARTS
+from git_handoff.notes.model import KNOWLEDGE_PARTS, PARTS, THREAD_PARTS
 from git_handoff.notes.words import gist, is_alike
 
 # Each section's key in JSON and its title. An item of any other part goes under the last.
@@ -114,14 +114,13 @@ def _has_room(shown: list[Reason], reason: Reason, limit: int) -> bool:
 def _about_work(index: Index, paths: Sequence[str]) -> list[Entry]:
     """The lasting items that name no file, but were written about work on these paths."""
     keys, commits = _work_on(index, paths)
-    # A file that is edited in place holds items from many commits. Those are found by their lines.
-    added = [version.added for version in index.versions() if version.commit in commits]
-    entries = index.entries_on_lines({mark for marks in added for mark in marks})
+    whole_notes = []
     for note in index.notes_by(keys, commits):
+        # A file that is edited in place holds items from many commits. Those are found by their lines.
         is_log_entry = note.key != note.path and not note.earlier
         if is_log_entry or places.is_note(note.path) or (note.key in keys and not note.commit):
-            entries += index.entries(note.key)
-    return [entry for entry in entries if entry.part in LASTING_PARTS and not entry.paths]
+            whole_notes.append(note.key)
+    return [entry for entry in index.lasting_from(whole_notes, commits) if not entry.paths]
 
 
 def notes_touching(index: Index, path: str) -> list[Note]:
