@@ -179,14 +179,25 @@ class Index(Cache):
         return sorted(items, key=lambda entry: best[entry.id])
 
     @query
-    def open_with_words(self, words: Sequence[str], parts: Sequence[str] = LASTING_PARTS) -> list[Entry]:
-        """The open items whose text holds one of these case-folded words, newest first."""
+    def open_with_words(
+        self, words: Sequence[str], parts: Sequence[str] = LASTING_PARTS, most: int | None = None
+    ) -> list[Entry]:
+        """The open items whose text holds one of these case-folded words: the newest `most` for each."""
         if not words:
             return []
         self.read_older(words)
+        # Listing a thread as done ends it, also in a handoff that the scope leaves out.
+        kinds = [*parts, "done"] if set(parts) & set(THREAD_PARTS) else parts
         holds = " OR ".join(["instr(folded, ?)"] * len(words))
-        condition = f"part IN {placeholders([*parts, 'done'])} AND ({holds})"
-        return self._open(self._entries(condition, *parts, "done", *words, older=True), parts)
+        tables = "entries LEFT JOIN ranks ON scope = ? AND ranks.note = entries.note"
+        condition = f"part IN {placeholders(kinds)} AND ({holds}) ORDER BY rank DESC, entries.note DESC"
+        rows = self.store.rows(
+            f"SELECT number, folded FROM {tables} WHERE {condition}", self.scope, *kinds, *words
+        )
+        numbers = set()
+        for word in words:
+            numbers.update([number for number, text in rows if word in text][:most])
+        return self._open(self._entries("number IN (...)", among=numbers, older=True), parts)
 
     def open_matching(self, text: str) -> list[Entry]:
         """The open items that share words with a text: those with the most and the rarest first."""

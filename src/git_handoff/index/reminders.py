@@ -27,6 +27,7 @@ MOST_REMINDERS = 3
 
 _LABELS = {"dead_ends": "dead end", "revisit": "revisit"}
 _AGENTS_PARTS = ("dead_ends", "should_know", "decisions")
+_MOST_FOR_A_WORD = 40  # a word that more items hold tells none of them apart
 _NAMES_FILE = "reminder-names"
 
 
@@ -60,7 +61,7 @@ def items_naming(project: Project, paths: Iterable[str]) -> list["Entry"]:
 def items_with_words(project: Project, stems: Sequence[str]) -> list["Entry"]:
     """The dead ends and decisions that hold one of these lower-case words or beginnings, newest first."""
     with _never_failing(), _index(project) as index:
-        return index.open_with_words(stems, ("dead_ends", "decisions"))
+        return index.open_with_words(stems, ("dead_ends", "decisions"), _MOST_FOR_A_WORD)
     return []
 
 
