@@ -20,7 +20,6 @@ class RealClient:
 
     name = ""
     resume = ()  # the arguments that continue the last conversation
-    full_context = 990_000
     holds_up_a_turn = True  # whether a hook can keep the agent working before a headless run ends
 
     def __init__(self, home, repo, model):
@@ -36,7 +35,7 @@ class RealClient:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
-            timeout=300,
+            timeout=120,
         )
         if result.returncode:
             raise RuntimeError(f"{self.name} exited {result.returncode}:\n{result.stdout}{result.stderr}")
@@ -47,14 +46,6 @@ class RealClient:
         self.model.play(steps, tokens_used)
         printed = self.run(*self.headless(prompt, options), folder=folder)
         return printed, json.dumps(self.model.turns[-1:])
-
-    def compact_and_ask(self, answer):
-        """Have the model report a full context, so that the client compacts. Gives the next request."""
-        self.ask("Go on", [self.shell("git status"), answer], *self.resume, tokens_used=self.full_context)
-        asides = self.model.asides
-        _, sent = self.ask("And now?", [answer], *self.resume)
-        self.model.asides += asides
-        return sent
 
     def trust_hooks(self):
         """Only Codex asks its user about each hook."""
@@ -134,20 +125,20 @@ class Codex(RealClient):
 
     def trust_hooks(self):
         """What the user does with /hooks: list them, and record each one's hash as trusted."""
-        requests = [
-            {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "check", "version": "1"}}},
-            {"id": 2, "method": "hooks/list", "params": {"cwds": [str(self.repo)]}},
-        ]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         with subprocess.Popen(["codex", "app-server"], env=self.environment, text=True, **pipes) as server:
-            print(*map(json.dumps, requests), sep="\n", file=server.stdin, flush=True)
-            listed = next(reply for reply in map(json.loads, server.stdout) if reply.get("id") == 2)
-        with open(self.home / ".codex/config.toml", "a") as settings:
-            for hook in listed["result"]["data"][0]["hooks"]:
-                if hook["trustStatus"] != "trusted":
-                    settings.write(
-                        f'\n[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n'
-                    )
+
+            def request(method, **params):
+                line = json.dumps({"id": method, "method": method, "params": params})
+                print(line, file=server.stdin, flush=True)
+                replies = map(json.loads, server.stdout)
+                return next(reply["result"] for reply in replies if reply.get("id") == method)
+
+            request("initialize", clientInfo={"name": "check", "version": "1"})
+            hooks = request("hooks/list", cwds=[str(self.repo)])["data"][0]["hooks"]
+            trusted = {hook["key"]: {"trusted_hash": hook["currentHash"]} for hook in hooks}
+            edit = {"keyPath": "hooks.state", "value": trusted, "mergeStrategy": "upsert"}
+            request("config/batchWrite", edits=[edit])
 
 
 class Gemini(RealClient):
@@ -183,6 +174,7 @@ class Copilot(RealClient):
     resume = ("--continue",)
 
     def set_up(self):
+        write(self.home / ".copilot/config.json", {"trustedFolders": [str(self.repo)]})
         return {
             "COPILOT_OFFLINE": "true",
             "COPILOT_AUTO_UPDATE": "false",
@@ -193,7 +185,7 @@ class Copilot(RealClient):
         }
 
     def headless(self, prompt, options):
-        return ["--trust-folder", "--allow-all-tools", *options, "-p", prompt]
+        return ["--allow-all-tools", *options, "-p", prompt]
 
     def shell(self, command):
         return Call("bash", {"command": command, "description": "Run it"})

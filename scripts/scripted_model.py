@@ -28,7 +28,7 @@ class Model(ThreadingHTTPServer):
 
     def play(self, steps, tokens_used=100):
         self.steps = list(steps)
-        self.tokens_used = tokens_used  # a large number makes a client compact
+        self.tokens_used = tokens_used  # said once; a large number makes a client compact
         self.turns = []  # the requests that took a step
         self.asides = []  # those for titles and summaries
 
@@ -113,7 +113,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         path = self.path.partition("?")[0]
-        details = (f"call_{next(self.calls)}", self.server.tokens_used)
+        details = (f"call_{next(self.calls)}", 100 if self.server.turns else self.server.tokens_used)
         if path.endswith(":generateContent"):
             [whole] = gemini(self.server.answer(request), *details)
             self.reply("application/json", json.dumps(whole))

@@ -191,7 +191,10 @@ def _session_start(call: Call, conversation: "Conversation") -> str:
     if call.client == "gemini" and source == "clear":  # it drops what this hook says
         conversation.is_first("brief-lost")
         return ""
-    return _brief(call, conversation)
+    text = _brief(call, conversation)
+    is_repeated = not conversation.is_first("brief", text)
+    # Codex would keep both copies in a resumed conversation.
+    return "" if is_repeated and source == "resume" and call.client == "codex" else text
 
 
 def _subagent_start(call: Call, conversation: "Conversation") -> str:
@@ -211,8 +214,6 @@ def _prompt(call: Call, conversation: "Conversation") -> str:
         return ""
     conversation.watch_work()
     conversation.begin_turn()
-    if call.client == "gemini" and _was_compressed(call, conversation):
-        conversation.is_first("brief-lost")
     reminders = _reminders(call, conversation, items_about(conversation.project, prompt))
     return _with_lost_brief(call, conversation, reminders)
 
@@ -275,7 +276,8 @@ def _brief(call: Call, conversation: "Conversation") -> str:
 
 def _with_lost_brief(call: Call, conversation: "Conversation", text: str) -> str:
     """Where a client drops the brief at compaction, the next hook that it listens to brings it back."""
-    if not conversation.forget("brief-lost"):
+    was_compressed = call.client == "gemini" and _was_compressed(call, conversation)
+    if not (conversation.forget("brief-lost") or was_compressed):
         return text
     return f"{_brief(call, conversation)}\n{text}".strip()
 
