@@ -16,17 +16,16 @@ UNRELATED = "-"
 
 
 def load(name):
-    """The items, with their labels as ids, and the prompts with the label that each should find."""
-    lines = Path(__file__).with_name(f"prompts_{name}.txt").read_text("utf-8").splitlines()
-    rows = [line.split(" | ", 2) for line in lines if not line.startswith("#")]
-    items = [Entry(id=label, part=part, text=text, line=0) for part, label, text in rows if part != "prompt"]
-    return items, [(label, text) for part, label, text in rows if part == "prompt"]
+    """Each prompt after the label that it should find, with its project's items, whose ids are their labels."""
+    for project in Path(__file__).with_name(f"prompts_{name}.txt").read_text("utf-8").split("\n\n"):
+        rows = [line.split(" | ", 2) for line in project.splitlines() if not line.startswith("#")]
+        items = [Entry(label, part, text, 0) for part, label, text in rows if part != "prompt"]
+        yield from ((label, text, items) for part, label, text in rows if part == "prompt")
 
 
 def rates(name, verbose=False):
-    items, prompts = load(name)
     counts = Counter()
-    for label, prompt in prompts:
+    for label, prompt, items in load(name):
         shown = [item.id for item in best_matches(prompt, items)[:3]]
         if label == UNRELATED:
             is_wrong = bool(shown)
@@ -42,7 +41,7 @@ def rates(name, verbose=False):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", nargs="*", type=Path, help="repositories with real handoffs")
-    parser.add_argument("--set", choices=("tuning", "held_out"), help="only this half")
+    parser.add_argument("--set", choices=("tuning", "held_out"), help="only this set")
     parser.add_argument("--verbose", action="store_true", help="show each mistake")
     options = parser.parse_args()
     names = [options.set] if options.set else ["tuning", "held_out"]
@@ -52,7 +51,7 @@ def main():
             f"{name}: {counts['found']} of {counts['related']} related prompts got their item, with "
             f"{counts['extra']} other items; {counts['alarms']} of {counts['unrelated']} unrelated got any"
         )
-    unrelated = [prompt for name in names for label, prompt in load(name)[1] if label == UNRELATED]
+    unrelated = [prompt for name in names for label, prompt, _ in load(name) if label == UNRELATED]
     for clone in options.clones:
         with open_for_reading(str(clone)) as project:
             answered = {prompt: items for prompt in unrelated if (items := items_about(project, prompt))}
