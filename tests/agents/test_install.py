@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import sys
 import tomllib
 
 import pytest
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 
 from git_handoff.errors import HandoffError
 from git_handoff.install import agent_files, json_settings
-from git_handoff.install.agent_files import Block, JsonEntries, plugin_files
+from git_handoff.install.agent_files import Block, JsonEntries
 from git_handoff.install.clients import CLIENTS
 from git_handoff.install.instructions import STEPS
 from git_handoff.project import open_project
@@ -238,7 +239,7 @@ users_settings = st.fixed_dictionaries(
 
 
 @settings(max_examples=60)
-@given(users_settings, st.sampled_from([None, 0, 4, "\t"]), st.sampled_from(["\n", "\r\n", " // mine, [\n"]))
+@given(users_settings, st.sampled_from([None, 0, 4, "\t"]), st.sampled_from(["\n", " // mine, [\n"]))
 def test_any_settings_are_merged_and_a_teammate_can_take_ours_out(own, indent, newline):
     text = (json.dumps(own, indent=indent) + "\n").replace("\n", newline)
     file = JsonEntries("gemini", ".gemini/settings.json", has_hooks=True, has_server=True)
@@ -315,8 +316,10 @@ def test_a_file_that_git_ignores_is_reported(repo):
     assert f"Git ignores {CLAUDE}" in said and "ignores .mcp.json" not in said
 
 
-def test_the_committed_plugin_is_what_the_table_gives():
-    assert {path: (PROJECT / path).read_text("utf-8") for path in plugin_files()} == plugin_files()
+def test_the_committed_plugin_is_what_the_table_gives(repo):
+    repo.run(sys.executable, PROJECT / "scripts/build-plugin", ".")
+    built = {path: data for path, data in tree(repo).items() if data}
+    assert len(built) == 5 and built == {path: (PROJECT / path).read_bytes() for path in built}
 
 
 @pytest.mark.parametrize(
@@ -328,6 +331,5 @@ def test_formatters_and_linters_accept_every_file(repo, command):
     repo.write(CLAUDE, '{\n  "permissions": { "allow": ["Bash(ls)"] }\n}\n')
     repo.write("GEMINI.md", "# Rules\n\nBe kind.\n")
     set_up(repo)
-    for path, text in plugin_files().items():
-        repo.write(path, text)
+    shutil.copytree(PROJECT / "plugin", repo.path / "plugin")
     repo.run(*command)

@@ -72,7 +72,7 @@ def test_a_stale_commit_is_reported_once_and_its_push_denied_until_the_fix(branc
     assert answer(branch, "after-tool", COMMIT) == {}
     branch.git("switch", "-q", "main")
     assert not denial(branch, "make test && git push") and not denial(branch, "git push -n origin topic")
-    assert "stale" in denial(branch, "git push --all")
+    assert "stale" in denial(branch, "(cd / && ls); git push --all")
     branch.git("switch", "-q", "topic")
     assert "stale" in denial(branch, 'cd src && git push origin "$(git branch --show-current)"')
     branch.commit_unchecked("Add the app\n\nNext: add its tests", "--amend")

@@ -185,8 +185,7 @@ def _in_clients_format(call: Call, text: str) -> Message | str:
 def _session_start(call: Call, conversation: "Conversation") -> str:
     source = call.text("source")
     # Copilot has run the first prompt's hook by now, and that has begun the conversation.
-    if source not in ("resume", "compact") and call.client != "copilot":
-        conversation.begin()
+    conversation.tidy(start_anew=source not in ("resume", "compact") and call.client != "copilot")
     conversation.watch_work()
     if call.client == "gemini" and source == "clear":  # it drops what this hook says
         conversation.is_first("brief-lost")

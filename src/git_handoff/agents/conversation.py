@@ -46,12 +46,13 @@ class Conversation:
             return False
         return True
 
-    def begin(self) -> None:
-        """Start anew, and drop what is known of conversations that ended long ago."""
+    def tidy(self, *, start_anew: bool) -> None:
+        """Drop what is known of conversations that ended long ago, and with `start_anew` of this one."""
         with suppress(OSError):
             for folder in os.scandir(os.path.dirname(self.folder)):
-                is_old = time.time() - folder.stat().st_mtime > _KEPT_SECONDS
-                if is_old or folder.path == self.folder:
+                is_this = folder.path == self.folder
+                is_old = not is_this and time.time() - folder.stat().st_mtime > _KEPT_SECONDS
+                if is_old or (is_this and start_anew):
                     for name in os.listdir(folder):
                         os.unlink(os.path.join(folder, name))
                 if is_old:

@@ -15,16 +15,17 @@ from git_handoff.index.reminders import items_with_words
 from git_handoff.notes.words import COMMON_WORDS, tokens
 from git_handoff.project import Project
 
-_ENOUGH = 2.0
-_NAME_WEIGHT = 2.0  # for a word that both write like a name
-_HALF_NAME_WEIGHT = 1.75  # where only one of them does
-_REASON_WEIGHT = 0.4
+_ENOUGH = 2.25  # more than two plain words, which usually only name the same place
+_NAME_WEIGHT = 3.0  # for a word that both write like a name
+_KEY_WEIGHT = 1.75  # where only one does, and for the verb that says what was tried
+_REASON_WEIGHT = 0.5
 _EVERYDAY_WEIGHT = 0.25
-_PHRASE_WEIGHT = 0.5  # for two words that stand together in both
-_USUAL_LENGTH = 12  # in words; a longer passage or item shares more of them by chance
+_PHRASE_WEIGHT = 0.4  # for two words that stand together in both
+_USUAL_LENGTH = 16  # in words; a longer passage or item shares more of them by chance
 _MOST_CHARS = 2000  # from each end of a prompt; the middle of a long one is pasted material
 _MOST_COMPARED = 30
 
+_NOT_A_WORD = r"[a-z]_[a-z]|[b-df-hj-np-tv-xz]{5}|^[b-df-hj-np-tv-xz]{4}"
 _SENTENCE_END = r"[.!?]\s+|[\n。！？]"
 _OUTCOMES = "because since failed fails broke breaks did made gave took had left cost caused crashed crashes"
 _REASON = r"(?i)[:;]\s|\s[-—–]\s|, (?:so|as)\b|\b(?:" + "|".join(_OUTCOMES.split()) + r")\b"
@@ -65,21 +66,25 @@ def best_matches(prompt: str, items: Sequence[Entry]) -> list[Entry]:
 
 def _score(text: str, passages: list[list[str]], asked_names: set[str], weights: dict[str, float]) -> float:
     subject = re.split(_REASON, text, maxsplit=1)[0]
-    said, in_subject = _stems(text), set(_stems(subject))
-    names = _names(text)
+    said, in_subject, names = _stems(text), _stems(subject), _names(text)
+    first_word = text.partition(" ")[0]
+    if first_word.endswith("ing"):
+        key_words = names | asked_names | set(said[:1])
+    else:
+        key_words = names | asked_names
+        names |= set(said[:1])  # its capital may be a name's as well as the sentence's
     best = 0.0
     for asked in passages:
-        score = 0.0
+        score = _PHRASE_WEIGHT * len(set(pairwise(asked)) & set(pairwise(in_subject)))
         for stem in set(asked) & set(said):
             if stem in names and stem in asked_names:
                 score += weights[stem] * _NAME_WEIGHT
-            elif stem in in_subject and (stem in names or stem in asked_names):
-                score += weights[stem] * _HALF_NAME_WEIGHT
-            elif stem in in_subject:
-                score += weights[stem]
-            else:
+            elif stem not in in_subject:
                 score += weights[stem] * _REASON_WEIGHT
-        score += _PHRASE_WEIGHT * len(set(pairwise(asked)) & set(pairwise(_stems(subject))))
+            elif stem in key_words:
+                score += weights[stem] * _KEY_WEIGHT
+            else:
+                score += weights[stem]
         best = max(best, score / _chance(len(asked)))
     return best / _chance(len(in_subject))
 
@@ -109,6 +114,6 @@ def _names(text: str) -> set[str]:
         for place, word in enumerate(sentence.split()):
             has_capital = word != word.lower() if place else word[1:] != word[1:].lower()
             is_abbreviation = word.isupper() and len(word) <= 3
-            if (has_capital and not is_abbreviation) or re.search(r"[a-z]_[a-z]|[b-df-hj-np-tv-xz]{5}", word):
+            if (has_capital and not is_abbreviation) or re.search(_NOT_A_WORD, word):
                 names.update(_stems(word))
     return names

@@ -41,6 +41,7 @@ def commands(line: str, folder: str) -> list[Command] | None:
         return None
     found: list[Command] = []
     words: list[str] = []
+    outer_folders: list[str] = []
     writes = ""
     for token in tokens:
         if not token or token.strip(_OPERATORS):
@@ -59,6 +60,12 @@ def commands(line: str, folder: str) -> list[Command] | None:
             elif words:
                 found += _unwrapped(Command(folder, words, writes))
             words, writes = [], ""
+            # A subshell's `cd` ends with it.
+            for character in token:
+                if character == "(":
+                    outer_folders.append(folder)
+                elif character == ")" and outer_folders:
+                    folder = outer_folders.pop()
     return found
 
 

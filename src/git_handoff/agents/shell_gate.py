@@ -4,24 +4,25 @@ import getopt
 import os
 import re
 import time
-from typing import TYPE_CHECKING
 
 from git_handoff.agents import shell
+from git_handoff.agents.conversation import Conversation
 from git_handoff.agents.shell import Command
 from git_handoff.errors import HandoffError
 from git_handoff.findings import Finding, graded, has_errors
+from git_handoff.gate.commit import judge_commit, made_commit
+from git_handoff.gate.leaks import LeakScanner
+from git_handoff.gate.push import PushedRef, judge_push
 from git_handoff.git import rehearsal
 from git_handoff.git.refs import BRANCHES, REMOTES, TAGS, full_name, matching_refs
 from git_handoff.git.repo import Repo
-
-if TYPE_CHECKING:
-    from git_handoff.agents.conversation import Conversation
+from git_handoff.report import finding_lines, mask
 
 _RUN_IT_ALONE = (
     "Nothing was run. git-handoff checks each push first, and cannot tell what this one would send. "
     "Run the commands before it, and then `git push` as a command of its own."
 )
-_SENDS_NOTHING = {"--dry-run", "-n", "--delete", "-d", "--help", "-h"}
+_NOT_JUDGED = {"--dry-run", "-n", "--delete", "-d", "--help", "-h", "--no-verify"}
 _PUSH_OPTIONS_WITH_VALUE = ("-o", "--push-option", "--repo", "--receive-pack", "--exec")
 # Git commands that change neither a file nor what a push sends.
 _HARMLESS = ("status", "diff", "log", "show", "fetch", "remote", "rev-parse", "config", "push")
@@ -39,7 +40,7 @@ def push_denial(line: str, folder: str) -> str:
     if commands is None:
         return _RUN_IT_ALONE if re.search(r"\bgit\b.*\bpush\b", line) else ""
     for place, command in enumerate(commands):
-        if command.git != "push" or {*_SENDS_NOTHING, "--no-verify"} & set(command.words):
+        if command.git != "push" or _NOT_JUDGED & set(command.words):
             continue
         try:
             with Repo(command.folder) as repo:
@@ -49,17 +50,12 @@ def push_denial(line: str, folder: str) -> str:
         except (_UnknownOutcome, getopt.GetoptError, HandoffError, OSError) as error:
             if len(commands) > 1 or not isinstance(error, HandoffError):
                 return _RUN_IT_ALONE
-            from git_handoff.report import mask
-
             return mask(f"git-handoff could not check this push: {error.message}\n{error.help}")
     return ""
 
 
-def commit_report(line: str, folder: str, conversation: "Conversation") -> str:
+def commit_report(line: str, folder: str, conversation: Conversation) -> str:
     """What the commit hooks would have said about the commits that a command line has just made."""
-    from git_handoff.gate.commit import judge_commit, made_commit
-    from git_handoff.gate.leaks import LeakScanner
-
     made = [command for command in shell.commands(line, folder) or [] if command.git == "commit"]
     reports = []
     for back, command in enumerate(reversed(made)):
@@ -124,8 +120,6 @@ def _rehearse_commit(repo: Repo, parent: str, arguments: list[str]) -> str:
 
 def _judge_push(repo: Repo, push: Command, head: str) -> list[Finding]:
     """Without the network: the remote is taken to have what was last fetched from it."""
-    from git_handoff.gate.push import PushedRef, judge_push
-
     words = push.words[2:]
     named = [
         word
@@ -160,8 +154,6 @@ def _judge_push(repo: Repo, push: Command, head: str) -> list[Finding]:
 
 
 def _worded(repo: Repo, opening: str, findings: list[Finding]) -> str:
-    from git_handoff.report import finding_lines, mask
-
     return mask(
         "\n".join([opening, *(line for finding in findings for line in finding_lines(finding))]), repo
     )

@@ -1,7 +1,4 @@
-"""What `init --agents` writes and `uninstall` takes out, and the plugin that holds the same.
-
-Every file written here is meant to be committed.
-"""
+"""What `init --agents` writes and `uninstall` takes out. Every file written here is meant to be committed."""
 
 import json
 import os
@@ -18,11 +15,11 @@ from typing import Any, NamedTuple
 import tomlkit
 from tomlkit.items import InlineTable
 
-from git_handoff import __version__, files
+from git_handoff import files
 from git_handoff.errors import HandoffError, explain
 from git_handoff.git.repo import Repo
 from git_handoff.install import edits, instructions, json_settings
-from git_handoff.install.clients import CLIENTS, PLUGIN, SERVER_NAME, hook_call, hook_entry
+from git_handoff.install.clients import CLIENTS, SERVER_NAME, hook_call, hook_entry
 from git_handoff.lock import writers_lock
 from git_handoff.project import Project
 
@@ -232,26 +229,6 @@ def install_agents(project: Project, clients: Sequence[str]) -> tuple[list[str],
 def uninstall_agents(project: Project) -> list[str]:
     """Take out what `install_agents` added for any client, here or in another clone."""
     return _take_out(project.repo, [_OLD_POINTER, *_additions(project.repo, list(CLIENTS), with_server=True)])
-
-
-def plugin_files() -> dict[str, str]:
-    """The plugin in Claude Code's format, by path from the root of the repository that offers it."""
-    claude = CLIENTS["claude"]
-    about = {
-        "name": "git-handoff",
-        "description": "Gives agents the repository's handoff brief, and its dead ends when they matter.",
-    }
-    author = {"name": "git-handoff"}
-    hooks = {hook.name: [hook_entry(claude, PLUGIN, event)] for event, hook in claude.hooks.items()}
-    settings = {
-        ".claude-plugin/marketplace.json": about
-        | {"owner": author, "plugins": [about | {"source": "./plugin"}]},
-        "plugin/.claude-plugin/plugin.json": about | {"version": __version__, "author": author},
-        "plugin/hooks/hooks.json": {"hooks": hooks},
-        "plugin/.mcp.json": {claude.mcp_key: {SERVER_NAME: claude.mcp_server}},
-    }
-    skill = {"plugin/skills/handoff/SKILL.md": f"{instructions.SKILL_FRONT_MATTER}\n{instructions.SKILL}"}
-    return skill | {path: json_settings.dumps(content) for path, content in settings.items()}
 
 
 def _additions(repo: Repo, clients: Sequence[str], with_server: bool) -> list[Addition]:

@@ -14,7 +14,7 @@ from git_handoff.errors import HandoffError
 Keys = Sequence[str | int]  # the way from the top to a value
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
-_COMMENT = re.compile(rf"({_STRING})|//[^\r\n]*|/\*.*?\*/", re.DOTALL)
+_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?\*/", re.DOTALL)
 _LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*[\]}}])")
 _NEXT_VALUE = re.compile(r"[^\s,:]")
 _INDENT = re.compile(r'^[ \t]+(?=")', re.MULTILINE)
@@ -62,13 +62,12 @@ def add(text: str, keys: Sequence[str], name: str | None, value: object) -> str:
     """Add a last member to an object or, without a name, to an array. Missing parents are made."""
     if keys and keys[-1] not in container(text, keys[:-1], dict):
         return add(text, keys[:-1], keys[-1], [value] if name is None else {name: value})
-    newline = "\r\n" if "\r\n" in text else "\n"
     indented = _INDENT.search(_plain(text))
     step = indented.group() if indented else "  "
     for depth in range(len(keys) + 1):
         # Prettier, which writes `{ "a": 1 }`, also wants each object around the new lines spread out.
         if depth == len(keys) or text.startswith("{ ", _span(_plain(text), keys[:depth])[0]):
-            text = _spread(text, keys[:depth], newline, step)
+            text = _spread(text, keys[:depth], step)
     plain = _plain(text)
     start, end = _span(plain, keys)
     members = _members(plain, start)
@@ -76,7 +75,7 @@ def add(text: str, keys: Sequence[str], name: str | None, value: object) -> str:
     if members and "\n" in text[start : members[0].start]:
         margin = _margin(text, members[0].start)
     label = "" if name is None else json.dumps(name) + ": "
-    member = label + dumps(value, step).rstrip().replace("\n", newline + margin)
+    member = label + dumps(value, step).rstrip().replace("\n", "\n" + margin)
     # The new member goes below any comment that follows the last one.
     last_end = members[-1].end if members else start + 1
     stop = len(text[: end - 1].rstrip())
@@ -85,7 +84,7 @@ def add(text: str, keys: Sequence[str], name: str | None, value: object) -> str:
         member += ","
     elif members:
         tail = "," + tail
-    return text[:last_end] + tail + newline + margin + member + text[stop:]
+    return text[:last_end] + tail + "\n" + margin + member + text[stop:]
 
 
 def remove(text: str, keys: Keys) -> str:
@@ -106,7 +105,7 @@ def remove(text: str, keys: Keys) -> str:
     elif place:
         comma = uncommented.index(",", members[place - 1].end)
         before = text[:comma] + text[comma + 1 : member.start]
-    if after.startswith(("\n", "\r\n")):
+    if after.startswith("\n"):
         before = before.rstrip()
     else:
         after = after.lstrip(" ")
@@ -119,13 +118,13 @@ def remove(text: str, keys: Keys) -> str:
     return text[:line_start] + _collapse_lists(text[line_start:end]) + text[end:]
 
 
-def _spread(text: str, keys: Keys, newline: str, step: str) -> str:
+def _spread(text: str, keys: Keys, step: str) -> str:
     """Give each member a line of its own, if the object or array stands on one line."""
     plain = _plain(text)
     start, end = _span(plain, keys)
     if "\n" in text[start:end] or has_comments(text[start:end]):
         return text
-    line_start = newline + _margin(text, start)
+    line_start = "\n" + _margin(text, start)
     lines = [line_start + step + text[member.start : member.end] for member in _members(plain, start)]
     return text[: start + 1] + ",".join(lines) + line_start + text[end - 1 :]
 

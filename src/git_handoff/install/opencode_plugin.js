@@ -4,6 +4,8 @@ import { spawn } from "node:child_process";
 
 export const GitHandoff = async ({ client, directory }) => {
   const briefs = new Map();
+  const subagents = new Set();
+  const cutShort = new Set();
 
   const ask = (event, session_id, details) =>
     new Promise((resolve) => {
@@ -27,7 +29,8 @@ export const GitHandoff = async ({ client, directory }) => {
   // outlasts compaction.
   const brief = (session) => {
     if (!briefs.has(session)) {
-      briefs.set(session, ask("session-start", session, { source: "resume" }));
+      const event = subagents.has(session) ? "subagent-start" : "session-start";
+      briefs.set(session, ask(event, session, { source: "resume" }));
     }
     return briefs.get(session);
   };
@@ -54,11 +57,16 @@ export const GitHandoff = async ({ client, directory }) => {
       const { context } = await ask("compact", sessionID);
       if (context) output.context.push(context);
     },
-    // opencode cannot hold up the end of a turn. The request is put in the
-    // conversation, where the agent finds it when its next turn starts.
+    // opencode cannot hold up the end of a turn, so the request starts a new
+    // one. A headless run has ended by then, and finds it when it is continued.
     event: async ({ event }) => {
+      const { sessionID: id, info } = event.properties;
+      if (event.type === "session.created" && info.parentID) {
+        subagents.add(info.id);
+      }
+      if (event.type === "session.error") cutShort.add(id);
       if (event.type !== "session.idle") return;
-      const id = event.properties.sessionID;
+      if (subagents.has(id) || cutShort.delete(id)) return;
       const { request: text } = await ask("stop", id);
       if (!text) return;
       const parts = [{ type: "text", text, synthetic: true }];
