@@ -16,7 +16,7 @@ UNRELATED = "-"
 
 
 def load(name):
-    """Each prompt after the label that it should find, with its project's items, whose ids are their labels."""
+    """Each prompt after the label that it should find, with its project's items. Their ids are labels."""
     for project in Path(__file__).with_name(f"prompts_{name}.txt").read_text("utf-8").split("\n\n"):
         rows = [line.split(" | ", 2) for line in project.splitlines() if not line.startswith("#")]
         items = [Entry(label, part, text, 0) for part, label, text in rows if part != "prompt"]

@@ -293,7 +293,7 @@ def _reminders(call: Call, conversation: "Conversation", items: "list[Entry]") -
     from git_handoff.notes.model import KINDS
     from git_handoff.text import shorten
 
-    lines = []
+    lines: list[str] = []
     for item in items:
         # A subagent has its parent's session, and sees nothing of what its parent was told.
         if len(lines) < MOST_REMINDERS and conversation.is_first("item", call.text("agent_id"), item.id):

@@ -139,7 +139,7 @@ def _brief_schema(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[s
     """Without titles, defaults, references and the alternatives that are accepted out of leniency."""
     if "$ref" in schema:
         return _brief_schema(definitions[schema["$ref"].rpartition("/")[2]], definitions)
-    brief = {key: schema[key] for key in ("type", "enum", "description", "required") if key in schema}
+    brief = {key: value for key, value in schema.items() if key in ("type", "enum", "required")}
     if "anyOf" in schema:
         brief = _brief_schema(schema["anyOf"][0], definitions) | brief
     if "items" in schema:
