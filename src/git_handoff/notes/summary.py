@@ -221,7 +221,9 @@ def past_lines(handoff: Handoff) -> set[int]:
         words = letters(section.heading).split()
         if words and (words[0] in _PAST_WORDS or words[-1] in ("history", "superseded")):
             past.add(section.line)
-    return {item.line for item in handoff.items if any(above.line in past for above in item.under)} | past
+    if past:
+        past |= {item.line for item in handoff.items if any(above.line in past for above in item.under)}
+    return past
 
 
 def _said_in_headings(handoff: Handoff) -> list[Item]:
@@ -278,8 +280,10 @@ def _listed_under(handoff: Handoff, lead: Item) -> list[str]:
 def stamp_of(item: Item) -> str:
     """The date that an item starts with, as in `[2027-01-02] ...` or `Note (2027-01-02): ...`; else ""."""
     opening = item.text[:40]
-    is_stamped = letters(re.split("[0-9]", opening, maxsplit=1)[0]) in ("", "note", "update")
-    return (date_in(opening) or "") if is_stamped else ""
+    date = date_in(opening)
+    if date and letters(re.split("[0-9]", opening, maxsplit=1)[0]) in ("", "note", "update"):
+        return date
+    return ""
 
 
 def _without_stamp(line: str) -> str:
