@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from git_handoff.errors import HandoffError
@@ -20,25 +21,28 @@ def settings_files(root: str) -> list[str]:
     return [location for location in locations if os.path.isfile(location)]
 
 
+def visible(root: str, paths: Iterable[str]) -> list[str]:
+    """The paths apart from the memories that no command may list, show or search."""
+    return _unmatched(root, list(paths), _IGNORED)
+
+
 def is_hidden(root: str, path: str) -> bool:
-    """Whether this repository path is a memory that no command may list, show or search."""
-    return _matches(root, path, _IGNORED)
+    return not visible(root, [path])
 
 
 def is_protected(root: str, path: str) -> bool:
-    """Whether it is one that no command may change."""
-    return path == _SERENAS_OWN or is_hidden(root, path) or _matches(root, path, _READ_ONLY)
+    """Whether it is a memory that no command may change."""
+    return path == _SERENAS_OWN or is_hidden(root, path) or not _unmatched(root, [path], _READ_ONLY)
 
 
-def _matches(root: str, path: str, key: str) -> bool:
-    if not path.startswith(SERENA_DIR):
-        return False
-    name = os.path.splitext(path.removeprefix(SERENA_DIR))[0]
-    for location in settings_files(root):
-        patterns = _patterns(location, os.stat(location).st_mtime_ns, key)
-        if any(pattern.fullmatch(name) for pattern in patterns):
-            return True
-    return False
+def _unmatched(root: str, paths: list[str], key: str) -> list[str]:
+    memories = [path for path in paths if path.startswith(SERENA_DIR)]
+    matched = set()
+    for location in settings_files(root) if memories else ():
+        for pattern in _patterns(location, os.stat(location).st_mtime_ns, key):
+            names = ((path, os.path.splitext(path.removeprefix(SERENA_DIR))[0]) for path in memories)
+            matched |= {path for path, name in names if pattern.fullmatch(name)}
+    return [path for path in paths if path not in matched]
 
 
 @lru_cache

@@ -256,7 +256,13 @@ def test_the_open_items_that_the_work_touches_are_shown(gated):
 
 
 @pytest.mark.parametrize(
-    "form", ["```json\n{}\n```\n", "~~~\n{}\n~~~", "Here it is:\n\n```JSON\n{}\n```\n\nAsk me anything."]
+    "form",
+    [
+        "```json\n{}\n```\n",
+        "~~~\n{}\n~~~",
+        "// Ask me anything.\n{}\n",
+        "Here it is:\n\n```JSON\n{}\n```\n\nAsk me anything.",
+    ],
 )
 def test_json_in_a_fence_is_json(gated, form):
     given = form.format(json.dumps({"summary": FIRST, "dead_ends": ["A fixed delay failed: stampede"]}))

@@ -7,10 +7,10 @@ from typing import BinaryIO
 import click
 
 from git_handoff.cli.options import json_option
-from git_handoff.cli.write_flags import FLAGS, print_saved
+from git_handoff.cli.write_flags import FLAGS
 from git_handoff.errors import HandoffError
 from git_handoff.project import Project, open_project
-from git_handoff.report import finding_json, print_json
+from git_handoff.report import finding_json, print_findings, print_json, say
 from git_handoff.write import drafts
 from git_handoff.write.given import Content, combined, content_or_markdown, read_given
 from git_handoff.write.handoff import COMMAND, Saved, write_handoff, write_in_editor
@@ -59,7 +59,8 @@ def write_command(
         open_items = [item._asdict() for item in saved.open_items]
         print_json({"ok": True, **saved._asdict(), "warnings": warnings, "open_items": open_items})
     else:
-        print_saved(saved)
+        print_findings(saved.warnings)
+        say(*saved.report())
 
 
 def _write_from(project: Project, source: BinaryIO, content: Content, *, stage: bool, commit: bool) -> Saved:

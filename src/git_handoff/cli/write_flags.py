@@ -4,11 +4,9 @@ That command comes before most commits, and importing click would add a quarter 
 """
 
 from git_handoff.findings import Refused
+from git_handoff.git import changes
 from git_handoff.project import open_project
 from git_handoff.report import print_findings, print_refusal, report_failure, say
-from git_handoff.write.given import Content
-from git_handoff.write.handoff import Saved, write_handoff
-from git_handoff.write.prefill import open_item_lines
 
 FLAGS = (
     ("--summary", "summary", "Where things stand. Becomes the commit's Handoff trailer."),
@@ -26,35 +24,29 @@ FLAGS = (
 )
 
 
-def plain_content(arguments: list[str]) -> Content:
+def plain_content(arguments: list[str]) -> dict[str, list[str]]:
     """What pairs such as `--summary TEXT` give. Empty when there is anything else, which is left to click."""
     parts = {flag: part for flag, part, _ in FLAGS}
     flags, texts = arguments[::2], arguments[1::2]
-    content: Content = {}
+    content: dict[str, list[str]] = {}
     if len(flags) == len(texts) and all(flag in parts for flag in flags):
         for flag, text in zip(flags, texts, strict=True):
             content.setdefault(parts[flag], []).append(text)
     return content
 
 
-def run_write(content: Content) -> int:
+def run_write(content: dict[str, list[str]]) -> int:
     try:
-        with open_project() as project:
-            print_saved(write_handoff(project, content))
+        changes.ask_ahead()
+        with open_project() as project, changes.surveying_working_copy(project.repo):
+            from git_handoff.write.handoff import write_handoff  # git works meanwhile
+
+            saved = write_handoff(project, content)
+            print_findings(saved.warnings)
+            say(*saved.report())
     except Refused as refusal:
         print_refusal(refusal)
         return 1
     except Exception as error:
         return report_failure(error)
     return 0
-
-
-def print_saved(saved: Saved) -> None:
-    print_findings(saved.warnings)
-    if saved.commit:
-        say(f"Committed {saved.path} as {saved.commit[:7]}")
-    else:
-        verb = "Saved" if saved.is_new else "Extended"
-        say(f"{verb} and staged {saved.path}" if saved.staged else f"{verb} {saved.path}")
-    updated = [f"Updated {path}" for path in saved.updated]
-    say(*updated, *saved.notices, *open_item_lines(saved.open_items), f"Next: {saved.next_action}")

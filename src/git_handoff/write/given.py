@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 from git_handoff.errors import HandoffError
 from git_handoff.notes import render
-from git_handoff.notes.model import CODE, LABEL_LEVEL, META, OTHER, PARTS, Handoff, Section
+from git_handoff.notes.model import LABEL_LEVEL, META, OTHER, PARTS, Handoff, Section
 from git_handoff.notes.reader import read_handoffs
 from git_handoff.notes.render import Addition
 from git_handoff.notes.words import tokens
@@ -34,6 +34,11 @@ _ALIASES = {
     "close": "closed",
     "closed_threads": "closed",
 }
+_FENCED = r"(?is)(?P<fence>`{3,}|~{3,}) *(?:json\w*|markdown|md)? *\n(?P<text>.*)\n(?P=fence)"
+_JSON_IN_PROSE = (
+    r"(?ims)^(?:[`~]{3,}\w*\n)?"
+    rf'(?P<text>\{{\s*"(?:{"|".join(_FIELDS)}|learned)".*\}}) *(?:\n[`~]{{3,}})?$'
+)
 _DETAILS, _REMARKS = "Details", "Text Around the JSON"
 _EXAMPLE = 'give an object such as {"summary": "...", "next_steps": ["..."]}'
 
@@ -83,24 +88,16 @@ def content_or_markdown(text: str) -> tuple[Content, str]:
 
 def split_json(text: str) -> tuple[str, str]:
     """The JSON in a text, and the rest. Models put a fence around their answer, and talk around that."""
-    if _starts_like_json(text):
+    fenced = re.fullmatch(_FENCED, text.strip())
+    if fenced and not re.search(f"(?m)^{fenced['fence']}", fenced["text"]):
+        text = fenced["text"]
+    if "".join(text[:200].split()).startswith(("{", '["', "[{", "[]")):
         return text, ""
-    lines = text.split("\n")
-    for item in (item for handoff in read_handoffs(text) for item in handoff.items if item.kind == CODE):
-        rest = "\n".join(lines[: item.line - 1] + lines[item.end :]).strip()
-        if not rest:
-            language = lines[item.line - 1].strip("`~ ").lower()
-            if language == "json" or _starts_like_json(item.text):
-                return item.text, ""
-            if language in ("markdown", "md"):
-                return "", item.text
-        elif item.part == OTHER and re.match(rf'\s*\{{\s*"(?i:{"|".join(_FIELDS)}|learned)"', item.text):
-            return item.text, rest
+    found = re.search(_JSON_IN_PROSE, text)
+    # Under a heading of a handoff, it is code that the handoff quotes.
+    if found and all(section.part == OTHER for section in render.sections_of(text[: found.start()])):
+        return found["text"], (text[: found.start()] + text[found.end() :]).strip()
     return "", text
-
-
-def _starts_like_json(text: str) -> bool:
-    return "".join(text[:200].split()).startswith(("{", '["', "[{", "[]"))
 
 
 def parse_json(text: str) -> object:

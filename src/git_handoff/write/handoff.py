@@ -16,7 +16,6 @@ from git_handoff.gate.seen import is_about_other_work, record_seen
 from git_handoff.gate.status import uncommitted_work
 from git_handoff.gate.update import counts_as_update, why_no_update
 from git_handoff.git import staging
-from git_handoff.git.changes import surveying_working_copy
 from git_handoff.git.state import MERGE, REBASE, operation
 from git_handoff.index.threads import closing_line, find_open
 from git_handoff.notes.model import OTHER
@@ -49,6 +48,20 @@ class Saved(NamedTuple):
     notices: Sequence[str] = ()  # what could not be updated or staged, and drafts that still wait
     open_items: Sequence[prefill.OpenItem] = ()  # those of earlier handoffs that this work touches
 
+    def report(self) -> list[str]:
+        verb = "Saved" if self.is_new else "Extended"
+        done = f"{verb} and staged {self.path}" if self.staged else f"{verb} {self.path}"
+        if self.commit:
+            done = f"Committed {self.path} as {self.commit[:7]}"
+        updated = [f"Updated {path}" for path in self.updated]
+        return [
+            done,
+            *updated,
+            *self.notices,
+            *prefill.open_item_lines(self.open_items),
+            f"Next: {self.next_action}",
+        ]
+
 
 class _Composed(NamedTuple):
     target: Target
@@ -78,7 +91,7 @@ def write_handoff(
     if not typed.strip() and uncommitted_handoffs(project):
         return _commit_pending(project)
     keeping = partial(drafts.kept_on_failure, repo, drafts.HANDOFF_DRAFT, lambda: typed, COMMAND, draft)
-    with keeping(), surveying_working_copy(repo):
+    with keeping():
         state = git_state(project)
         start = prefill.starting_point(project, state.work, is_alone=commit)
     said = start.said if from_commits else {}
