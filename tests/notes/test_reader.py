@@ -102,6 +102,7 @@ def test_heading_synonyms(heading, part):
         "**Next steps:**\n\n+ Ship it",
         "🚀 **Next steps**: Ship it",
         "Next: Ship it",
+        "## Next steps\n-\xa0Ship it",
         "Next steps:\n- [ ] Ship it",
         "- **Next:** Ship it",
         "- Next steps:\n  - Ship it",

@@ -10,6 +10,7 @@ from git_handoff.notes.markup import split_label
 from git_handoff.notes.metadata import fields_in
 from git_handoff.notes.model import BULLET, CODE, COMMENT, HEADING, META, OTHER, PARAGRAPH, ROW, Item
 
+_AFTER_MARK = ("", " ", "\t", "\xa0", "\u3000")  # pasted text may have a no-break or a wide space
 _BOXES = {"[ ]": False, "[x]": True, "[X]": True}
 
 
@@ -125,10 +126,10 @@ class _Scanner:
     def _after_marker(self, text: str) -> str | None:
         """What follows a list marker; None when the line starts no list item."""
         if text[0] in "-*+•":
-            return text[2:].lstrip() if text[1:2] in ("", " ", "\t") else None
+            return text[2:].lstrip() if text[1:2] in _AFTER_MARK else None
         rest = text.lstrip("0123456789")
         digits = len(text) - len(rest)
-        if 0 < digits < 4 and rest[:1] in (".", ")") and rest[1:2] in ("", " ", "\t"):
+        if 0 < digits < 4 and rest[:1] in (".", ")") and rest[1:2] in _AFTER_MARK:
             return rest[2:].lstrip()
         return None
 
@@ -287,7 +288,7 @@ def _unquoted(line: str) -> str:
 def _heading_level(text: str) -> int:
     """Zero for no heading. `##Done` is one, though CommonMark wants a space; `#12 is fixed` is not."""
     level = len(text) - len(text.lstrip("#"))
-    spaced = text[level : level + 1] in ("", " ", "\t", "\xa0", "\u3000")
+    spaced = text[level : level + 1] in _AFTER_MARK
     return level if level <= 6 and (spaced or (level > 1 and exact_part(text[level:]) != OTHER)) else 0
 
 
