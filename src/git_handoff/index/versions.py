@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from functools import lru_cache
 from graphlib import TopologicalSorter
 
 from git_handoff import places
@@ -130,6 +131,7 @@ def with_lines(store: Store, repo: Repo, versions: list[Version]) -> list[Versio
     return result
 
 
+@lru_cache(maxsize=16)  # most lines of an earlier version are blanked
 def line_mark(line: str) -> int:
     """Stands for a line, whatever a formatter does to its marker."""
     return checksum(line.strip(" \t*+-#"))
