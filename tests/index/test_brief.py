@@ -179,6 +179,16 @@ def test_a_merged_branch_leaves_its_steps_but_not_its_wait_for_review(repo, by_l
     assert step["text"] == "Add the reduced rate" and "left by" in step["remarks"][0]
 
 
+def test_a_squashed_branch_is_no_other_branch(repo):
+    commit_note(repo, "a", "## Summary\nStarted the shop\n")
+    repo.git("switch", "-qc", "tax")
+    commit_note(repo, "b", "## Summary\nThe tax is in\n")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "--squash", "tax")
+    repo.commit("Add the tax")
+    assert "Other branches" not in repo.handoff("resume").stdout
+
+
 def test_in_a_package_the_brief_is_that_packages(repo):
     for package in ("web", "api"):
         repo.work(f"apps/{package}/main.py")

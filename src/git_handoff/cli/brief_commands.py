@@ -6,7 +6,9 @@ import click
 
 from git_handoff import report
 from git_handoff.cli.options import from_root, json_option
+from git_handoff.discovery import open_for_reading
 from git_handoff.errors import HandoffError
+from git_handoff.index.brief import brief
 from git_handoff.index.fitting import LEAST_CHARS, MAX_CHARS
 
 
@@ -34,9 +36,6 @@ def resume_command(path: str, about: str, branch: str, max_chars: int, whole: bo
       handoff resume
       handoff resume apps/web --for "retry failed uploads"
     """
-    from git_handoff.discovery import open_for_reading
-    from git_handoff.index.brief import brief
-
     with open_for_reading() as project:
         # Notes print paths from the root, so people type those from any folder.
         if not os.path.lexists(path) and project.has_working_path(path):

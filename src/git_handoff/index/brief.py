@@ -13,6 +13,7 @@ import re
 import sys
 from collections import Counter, defaultdict
 from contextlib import ExitStack, suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 from git_handoff import report
@@ -20,8 +21,10 @@ from git_handoff.errors import HandoffError
 from git_handoff.gate.status import Status, current_status
 from git_handoff.git.branches import branches_that_add, unmerged_branches
 from git_handoff.git.changes import surveying_working_copy
-from git_handoff.git.refs import BRANCHES, REMOTES, current_branch, full_name
-from git_handoff.index.current import age, find_current
+from git_handoff.git.history import excluding
+from git_handoff.git.refs import BRANCHES, REMOTES, Ref, current_branch, full_name
+from git_handoff.index.board import _is_squashed
+from git_handoff.index.current import age, find_current, recent_commits
 from git_handoff.index.database import Index, open_index
 from git_handoff.index.entries import FACTS, Entry, is_warning
 from git_handoff.index.excerpt import Excerpt
@@ -328,10 +331,15 @@ class _Writer:
             return []
         pathspecs = self.index.project.places.handoff_pathspecs()
 
+        def is_merged(branch: Ref) -> bool:
+            own = recent_commits(self.index, [branch.id, *excluding(known)])
+            return _is_squashed(self.index.project, own, known)
+
         def with_handoffs() -> list[str]:
             found = branches_that_add(self.repo, branches, known, "--", *pathspecs)
             found |= branches_that_add(self.repo, branches, known, "-i", "-E", "--grep=^next( steps?)?:")
-            return [self._masked(branch.short_name) for branch in branches if branch.name in found]
+            listed = (branch for branch in branches if branch.name in found and not is_merged(branch))
+            return [self._masked(branch.short_name) for branch in islice(listed, _MOST_BRANCHES + 1)]
 
         return self.index.remember("branches", (branches, known, pathspecs), with_handoffs)
 

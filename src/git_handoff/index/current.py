@@ -42,7 +42,7 @@ def find_current(index: Index, tip: str, ref: str | None = None, path: str = "")
     repo = index.project.repo
     bases = find_bases(index.project, ref) if tip else []
     base_ids = [base.id for base in bases]
-    own_commits = _commits(index, [tip, *excluding(base_ids)]) if bases else []
+    own_commits = recent_commits(index, [tip, *excluding(base_ids)]) if bases else []
     own = {commit.id for commit in own_commits}
 
     about_path = [note for note in notes_touching(index, path) if not note.earlier] if path else []
@@ -58,7 +58,7 @@ def find_current(index: Index, tip: str, ref: str | None = None, path: str = "")
 
     commits = []  # back to the note's own
     if tip and (not note or note.commit):
-        commits = _commits(index, [tip, f"{note.commit}^!"] if note else [tip], path)
+        commits = recent_commits(index, [tip, f"{note.commit}^!"] if note else [tip], path)
     lines = [commit for commit in commits if next_steps_in(commit.message)]
     own_lines = [commit for commit in lines if commit.id in own]
     line = next(iter(own_lines if own_lines or (ours and bases) else lines), None)
@@ -120,7 +120,7 @@ def _has_leading_name(note: Note) -> bool:
     return any(word in posixpath.basename(note.path).lower() for word in _LEADING_NAMES)
 
 
-def _commits(index: Index, revisions: list[str], path: str = "") -> list[Commit]:
+def recent_commits(index: Index, revisions: list[str], path: str = "") -> list[Commit]:
     # Finding renames would read blobs, which a partial clone may lack.
     options = ("--no-renames", "--date-order", f"--max-count={_MOST_COMMITS}")
     return list(
