@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import agent_cases
 import command_cases
 import hook_cases
 import range_cases
@@ -23,6 +24,7 @@ GROUPS = {
     "commands": command_cases.commands,
     "briefs": command_cases.briefs,
     "team": team_cases.team,
+    "agents": agent_cases.agent_hooks,
 }
 
 
