@@ -51,7 +51,7 @@ def board(project: Project) -> list[Row]:
         tree = checked_out.get(ref.name)
         row = Row(ref.short_name, tree.folder if tree else "")
         is_copy = not tree and _has_newer_copy(ref, refs, own)
-        if own[ref.name] and not is_copy and not _is_squashed(project, own[ref.name], bases):
+        if own[ref.name] and not is_copy and not is_squashed(project, own[ref.name], bases):
             row = _with_commits(project, row, own[ref.name], bases)
         if tree:
             row = _with_worktree(row, tree)
@@ -94,7 +94,7 @@ def _has_newer_copy(ref: Ref, refs: dict[str, Ref], own: dict[str, list[Commit]]
     return any(commit.id == ref.id for name in copies for commit in own[name][1:])
 
 
-def _is_squashed(project: Project, own: Sequence[Commit], bases: Sequence[str]) -> bool:
+def is_squashed(project: Project, own: Sequence[Commit], bases: Sequence[str]) -> bool:
     """Git still calls a branch unmerged after a squash or a rebase, but a base has its last note or files."""
     newest: dict[str, str] = {}
     for commit in reversed(own):

@@ -23,7 +23,7 @@ from git_handoff.git.branches import branches_that_add, unmerged_branches
 from git_handoff.git.changes import surveying_working_copy
 from git_handoff.git.history import excluding
 from git_handoff.git.refs import BRANCHES, REMOTES, Ref, current_branch, full_name
-from git_handoff.index.board import _is_squashed
+from git_handoff.index.board import is_squashed
 from git_handoff.index.current import age, find_current, recent_commits
 from git_handoff.index.database import Index, open_index
 from git_handoff.index.entries import FACTS, Entry, is_warning
@@ -333,7 +333,7 @@ class _Writer:
 
         def is_merged(branch: Ref) -> bool:
             own = recent_commits(self.index, [branch.id, *excluding(known)])
-            return _is_squashed(self.index.project, own, known)
+            return is_squashed(self.index.project, own, known)
 
         def with_handoffs() -> list[str]:
             found = branches_that_add(self.repo, branches, known, "--", *pathspecs)
