@@ -15,7 +15,7 @@ from git_handoff import files, places
 from git_handoff.errors import HandoffError
 from git_handoff.gate.documents import load
 from git_handoff.git.changes import FileChange
-from git_handoff.index.sources import checksum, names_in, working_stamps
+from git_handoff.index.sources import Stamps, checksum, names_in, working_stamps
 from git_handoff.project import Project
 from git_handoff.text import shorten
 
@@ -43,10 +43,7 @@ def reminders(project: Project, changes: Sequence[FileChange]) -> list[str]:
                 if entry.part in _LABELS and not _is_added(project, changes, entry):
                     lines.append(f"{_LABELS[entry.part]} [{entry.id}]: {shorten(entry.as_written, 200)}")
             if not index.unread:
-                names = set(map(checksum, index.names_in(list(_LABELS))))
-                _save_names(
-                    project, {checksum(f"{path} {stamp}") for path, stamp in index.stamps.items()}, names
-                )
+                _save_names(project, index.stamps, set(map(checksum, index.names_in(list(_LABELS)))))
     return lines[:MOST_REMINDERS]
 
 
@@ -97,8 +94,8 @@ def _are_all_unnamed(project: Project, changes: Sequence[FileChange], paths: set
     if data[:8] != b"%08x" % crc32(data[8:]):
         return False
     known, names = marshal.loads(data[8:])
-    stamps = {path: checksum(f"{path} {stamp}") for path, stamp in working_stamps(project).items()}
-    changed = {path for path, stamp in stamps.items() if stamp not in known}
+    stamps = working_stamps(project)
+    changed = {path for path, stamp in stamps.items() if known.get(checksum(path)) != stamp}
     if not changed <= paths or not names.isdisjoint(checksum(path.rpartition("/")[2]) for path in paths):
         return False
     # The gate has just read the handoffs of this commit, so their names come cheaply.
@@ -111,13 +108,13 @@ def _are_all_unnamed(project: Project, changes: Sequence[FileChange], paths: set
                 texts = [f"{item.text} {item.heading}" for item in items if item.part in _LABELS]
             names.update(checksum(name.rpartition("/")[2]) for text in texts for name in names_in(text))
     if changed:
-        _save_names(project, set(stamps.values()), names)
+        _save_names(project, stamps, names)
     return True
 
 
-def _save_names(project: Project, stamps: set[int], names: set[int]) -> None:
+def _save_names(project: Project, stamps: Stamps, names: set[int]) -> None:
     """Checksums only, behind a checksum of the whole."""
-    data = marshal.dumps((stamps, names))
+    data = marshal.dumps(({checksum(path): stamp for path, stamp in stamps.items()}, names))
     with suppress(OSError, HandoffError):
         location = os.path.join(project.repo.cache_dir, _NAMES_FILE)
         files.replace(location, b"%08x" % crc32(data) + data, durable=False)

@@ -92,7 +92,7 @@ def topic_paths(root: str) -> list[str]:
         for place, _, names in os.walk(os.path.join(root, folder)):
             below = place.removeprefix(os.path.join(root, "")).replace(os.sep, "/").rstrip("/")
             paths += [f"{below}/{name}" for name in names]
-    return [path for path in paths if places.is_topic(path) and not serena.is_hidden(root, path)]
+    return serena.visible(root, filter(places.is_topic, paths))
 
 
 def topic_name(path: str) -> str:

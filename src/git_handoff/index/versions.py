@@ -22,7 +22,7 @@ from git_handoff.secrets.masking import mask
 from git_handoff.text import printable
 
 # How far back the recent scope looks, so that neither the brief nor a hook slows down as history grows.
-RECENT_HANDOFFS, RECENT_COMMITS = 200, 3000
+RECENT_HANDOFFS, RECENT_COMMITS = 200, 1000
 
 VERSION_OPTIONS = ("--no-walk=unsorted", "--full-history", "--diff-merges=combined", "--no-renames")
 _FACTS_PATHSPECS = (f":(icase){places.MEMORY_FILE}", places.FACTS_DIR)
