@@ -138,15 +138,17 @@ def _work_on(index: Index, paths: Sequence[str]) -> tuple[set[str], set[str]]:
     history, handoffs = index.commits(), index.handoff_commits()
     told_by = {commit: commit for commit in handoffs}
     for handoff in handoffs:
-        commit = history[handoff].parent if handoff else index.tip
-        author = history[handoff or commit].author if handoff or commit else 0
+        own = history.get(handoff or index.tip)
+        if not own:
+            continue
+        commit = own.parent if handoff else index.tip
         for _ in range(_MOST_COMMITS_TOLD):
-            if commit in told_by or commit not in history or history[commit].author != author:
+            if commit in told_by or commit not in history or history[commit].author != own.author:
                 break
             told_by[commit] = handoff
             commit = history[commit].parent
-    since = min((history[commit].moment for commit in told_by if commit), default=None)
-    asked = [commit for commit, own in history.items() if since is not None and own.moment >= since]
+    since = min((history[commit].moment for commit in told_by if commit in history), default=None)
+    asked = [known.id for known in history.values() if since is not None and known.moment >= since]
     commits = set()
     for touching in commits_touching(index.project.repo, asked, paths):
         # One note may serve for several later commits, which then name it.
