@@ -192,6 +192,7 @@ def test_a_dead_end_in_an_edited_handoff_file_counts_once_for_each_handoff(repo)
 RICH = {
     "Should Know": "Restore it so:\n\n```sh\npg_restore\n```\n\n| Env | Port |\n|---|---|\n| test | 6432 |",
     "Dead Ends": "#### Bulk COPY\n\nIt locked the orders table for nine minutes.",
+    "Decisions (agreed with legal)": "- Keep logs a year, because of the audit",
     "Debated": "- Kafka or a table",
     "Wer kennt das System": "Die Kollegin aus dem Lager.",
 }
@@ -208,7 +209,7 @@ def test_no_word_is_lost_that_a_base_does_not_have(repo, layout, branch):
     repo.handoff("write", "--commit", "--from", "-", stdin=text)
     repo.handoff("write", "--commit", "--summary", "The very last handoff")
     assert "Remove (2)" in compact(repo)
-    topic = repo.read(".handoff/memory/earlier-notes.md")
+    topic = "".join(repo.read(f".handoff/memory/earlier-{name}.md") for name in ("notes", "decisions"))
     assert all(f"{heading}\n\n{body}\n" in topic for heading, body in RICH.items())
     assert "Bulk COPY: It locked" in repo.read("MEMORY.md")
     # A squash of the branch would take its history away.

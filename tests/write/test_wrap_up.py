@@ -77,7 +77,8 @@ def test_a_secret_writes_nothing_and_the_answers_wait(worked):
 
 @pytest.mark.parametrize("bad", ["[1]", "{", '{"learned": [3]}', '{"memories": "x"}', '{"sumary": "x"}'])
 def test_bad_answers_name_their_cause(worked, bad):
-    assert "help: " in worked.handoff("wrap-up", "--yes", stdin=bad, code=2).text
+    said = worked.handoff("wrap-up", "--yes", stdin=bad, code=2).text
+    assert "help: " in said and worked.read(said.split()[-1]) == bad
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

@@ -147,9 +147,13 @@ def write(name: str, text: str | None, source: BinaryIO | None) -> None:
         if text is None and not source and sys.stdin.isatty():
             _report(topics.write_in_editor(project, name))
         else:
-            text = read_given(source or sys.stdin.buffer) if text is None else text
-            _report(topics.write_topic(project, name, text))
-            drafts.discard(drafts.as_draft(project.repo, source.name) if source else "")
+            given = read_given(source or sys.stdin.buffer) if text is None else text
+            draft = drafts.as_draft(project.repo, source.name) if source else ""
+            with drafts.kept_on_failure(
+                project.repo, "topic", lambda: given, "handoff memory write NAME", draft
+            ):
+                _report(topics.write_topic(project, name, given))
+            drafts.discard(draft)
 
 
 @memory_command.command()

@@ -23,6 +23,7 @@ from git_handoff.write.prefill import OpenItem, open_item_lines
 from git_handoff.write.topics import list_topics, topic_name
 from git_handoff.write.wrap_up import EXAMPLE, KNOWN, NEW, UPDATE, Answers, Change, Lesson, Outcome
 
+_DRAFT, _COMMAND = "wrap-up", "handoff wrap-up"
 _TRIVIAL = "No handoff is needed: the work since the last one is within the allowance."
 _HOW_TO_CLOSE = 'list its id under "closed"'
 _SHOWN_FACTS = 20
@@ -48,9 +49,10 @@ def wrap_up_command(source: BinaryIO | None, yes: bool, as_json: bool) -> None:
     can_ask = sys.stdin.isatty() and not as_json
     source = source or (None if sys.stdin.isatty() else sys.stdin.buffer)
     given = read_given(source).strip() if source else ""
-    answers = wrap_up.read_answers(given) if given else Answers({}, [], [])
     with open_project() as project:
         draft = drafts.as_draft(project.repo, source.name) if source else ""
+        with drafts.kept_on_failure(project.repo, _DRAFT, lambda: given, _COMMAND, draft):
+            answers = wrap_up.read_answers(given) if given else Answers({}, [], [])
         now = current_status(project)
         is_trivial = wrap_up.is_trivial(project, now)
         said, items = prefill.starting_point(project, now.uncommitted)
@@ -70,7 +72,7 @@ def wrap_up_command(source: BinaryIO | None, yes: bool, as_json: bool) -> None:
             return
         if not any(answers) and is_trivial and not click.confirm("Wrap up anyway?"):
             return
-        with drafts.kept_on_failure(project.repo, "wrap-up", answers.as_json, "handoff wrap-up", draft):
+        with drafts.kept_on_failure(project.repo, _DRAFT, answers.as_json, _COMMAND, draft):
             if not any(answers):
                 _interview(answers, said, _memory_lines(project), items)
             else:

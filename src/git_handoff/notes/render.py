@@ -42,6 +42,12 @@ def heading_for(part: str, layout: str) -> str:
     return _OWN_HEADINGS[layout].get(part, PARTS[part])
 
 
+def is_our_heading(section: Section) -> bool:
+    """Whether it says no more than the heading that some layout gives its part."""
+    ours = [heading_for(section.part, layout) for layout in _OWN_HEADINGS if section.part in PARTS]
+    return tokens(section.heading) in map(tokens, ours)
+
+
 def section_level(layout: str) -> int:
     return 3 if layout == "log" else 2
 

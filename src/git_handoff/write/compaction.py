@@ -31,7 +31,7 @@ from git_handoff.notes.model import (
 )
 from git_handoff.notes.placeholders import says_nothing
 from git_handoff.notes.reader import read_handoffs
-from git_handoff.notes.words import identity
+from git_handoff.notes.words import gist, identity
 from git_handoff.project import Project
 from git_handoff.rules.document import Document
 from git_handoff.rules.structure import excess
@@ -218,11 +218,13 @@ def _endings(
 
 
 def _doubts(still_open: list[Entry], entries: list[Entry], old: Collection[str]) -> list[tuple[Entry, Entry]]:
-    done = [entry for entry in entries if entry.kind == HANDOFF and entry.part == "done"]
+    done = [(entry, gist(entry.text)) for entry in entries if entry.kind == HANDOFF and entry.part == "done"]
     doubts = []
     for entry in still_open:
         if entry.note in old and entry.part in THREAD_PARTS:
-            ending = seems_finished(entry, [later for later in done if later.rank > entry.rank])
+            words = gist(entry.text)
+            related = (other for other, said in done if other.rank > entry.rank and len(words & said) > 1)
+            ending = seems_finished(entry, related)
             if ending:
                 doubts.append((entry, ending))
     return doubts
@@ -308,8 +310,9 @@ def _needless_lines(old: OldNote, open_ids: Collection[str], elsewhere: Collecti
             span = range(section.line, section.end + 1)
             items = [item for item in handoff.items if item.line in span]
             groups = list(grouped(items, lambda first, item: item.depth > first.depth))
-            # Anything but a plain list stays whole, as its pieces explain each other.
-            is_plain = all(item.kind == BULLET and item.heading == section.heading for item in items)
+            # Anything but a plain list under a plain heading stays whole, as its pieces explain each other.
+            is_list = all(item.kind == BULLET and item.heading == section.heading for item in items)
+            is_plain = is_list and render.is_our_heading(section)
             needless = []
             for group in groups:
                 first = group[0]
@@ -317,7 +320,7 @@ def _needless_lines(old: OldNote, open_ids: Collection[str], elsewhere: Collecti
                 is_spare = says_nothing(first.text) or identity(first.text) in elsewhere
                 if (is_spare and is_plain and len(group) == 1) or (old.is_on_base and is_over):
                     needless.append(group)
-            if len(needless) == len(groups):
+            if len(needless) == len(groups) and (old.is_on_base or is_plain):
                 yield from span
             elif section.part not in _STATE_PARTS:
                 for group in needless:

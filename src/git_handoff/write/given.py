@@ -10,7 +10,6 @@ from git_handoff.notes.reader import read_handoffs
 from git_handoff.notes.render import Addition
 from git_handoff.notes.words import tokens
 from git_handoff.report import mask
-from git_handoff.settings import LAYOUTS
 from git_handoff.text import MAX_FILE_BYTES, UnreadableError, decode
 
 Content = dict[str, list[str]]  # a key of PARTS, and its items
@@ -181,8 +180,7 @@ def _from_section(handoff: Handoff, outer: Section, lines: list[str], end: int, 
         if outer.line < inner.line < end and inner.level != LABEL_LEVEL:
             depth = min(6, inner.level - outer.level + render.section_level(layout))
             body[inner.line] = f"{'#' * depth} {_take_heading(body, inner)}"
-    ours = [render.heading_for(outer.part, other) for other in LAYOUTS] if outer.part in PARTS else []
-    if tokens(heading) in map(tokens, ours):
+    if render.is_our_heading(outer._replace(heading=heading)):
         heading = render.heading_for(outer.part, layout)
     return Addition(outer.part, heading, _trimmed([body[number] for number in sorted(body)]))
 
