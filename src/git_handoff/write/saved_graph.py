@@ -11,6 +11,7 @@ from git_handoff import files
 from git_handoff.errors import HandoffError
 from git_handoff.gate.content import check_files
 from git_handoff.git import changes
+from git_handoff.git.staging import unstage
 from git_handoff.index.database import open_index
 from git_handoff.index.entries import HANDOFF
 from git_handoff.index.graph import GENERATOR, Edge, Node, fingerprint, note_graph
@@ -74,8 +75,7 @@ def _remove(project: Project, paths: list[str]) -> list[str]:
     repo = project.repo
     tracked = set(changes.tracked(repo, [FOLDER]))
     committed = [path for path in paths if path in tracked and repo.find(f"HEAD:{path}")]
-    if only_staged := sorted(tracked.intersection(paths).difference(committed)):
-        repo.git("update-index", "--force-remove", "--", *only_staged)
+    unstage(repo, sorted(tracked.intersection(paths).difference(committed)))
     for path in paths:
         os.unlink(os.path.join(repo.root, path))
     return committed
