@@ -6,6 +6,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from zlib import crc32
 
 _MONTHS = """january february march april may june july august september october november december
@@ -182,6 +183,7 @@ def _is_commit_id(token: str) -> bool:
     return len(token) >= 7 and not token.strip(_HEX)
 
 
+@lru_cache(maxsize=4096)
 def gist(text: str) -> Gist:
     """The stems of the words that carry a sentence's meaning."""
     # A path counts as one word, or any two items about one file would look alike.
@@ -195,6 +197,7 @@ def is_alike(one: Gist, other: Gist) -> bool:
     return shared >= 2 and shared >= _LEAST_SHARED * (len(one) + len(other) - shared)
 
 
+@lru_cache(maxsize=4096)
 def _stem(word: str) -> str:
     for ending in ("ing", "ed", "es", "s", "e"):
         if word.endswith(ending) and len(word) > len(ending) + 2:
