@@ -215,7 +215,10 @@ class Opencode(RealClient):
         settings = {"model": "scripted/model", "provider": {"scripted": provider}}
         write(self.home / ".config/opencode/opencode.json", settings)
         features = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "SHARE")
-        return {f"OPENCODE_DISABLE_{feature}": "1" for feature in features} | {"npm_config_offline": "true"}
+        # It tries to install a package for plugins, and would keep trying for a minute.
+        return {f"OPENCODE_DISABLE_{feature}": "1" for feature in features} | {
+            "npm_config_fetch_retries": "0"
+        }
 
     def headless(self, prompt, options):
         return ["run", *options, prompt]

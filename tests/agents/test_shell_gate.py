@@ -47,7 +47,10 @@ def test_git_is_found_where_it_runs_and_not_where_it_is_mentioned(line, subcomma
 
 def test_a_push_after_a_commit_is_judged_by_the_commit_that_it_would_send(branch):
     before = branch.git("status", "--porcelain").stdout, branch.rev()
-    assert "stale" in denial(branch, f"{COMMIT} && git push")
+    stale = denial(branch, f"{COMMIT} && git push")
+    assert (
+        ": stale: " in stale and "Next:" in stale and "--amend" not in stale and "HANDOFF_SKIP" not in stale
+    )
     assert not denial(branch, f"{COMMIT} -m 'Next: add its tests' && git push -u origin topic")
     assert not denial(branch, f"{COMMIT} && git push origin main")
     branch.write("HANDOFF.md", f"Deploys use the token {made_up_key()}\n")

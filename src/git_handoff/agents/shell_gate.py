@@ -18,6 +18,11 @@ from git_handoff.git.refs import BRANCHES, REMOTES, TAGS, full_name, matching_re
 from git_handoff.git.repo import Repo
 from git_handoff.report import finding_lines, mask
 
+_DENIED = "Nothing was run, because git-handoff refuses this push."
+_NO_COMMIT_YET = (
+    "The commit was not made either, so there is nothing to amend. Correct the files, or for stale work add "
+    '-m "Next: <the next step>" to the commit, and run the line again.'
+)
 _RUN_IT_ALONE = (
     "Nothing was run. git-handoff checks each push first, and cannot tell what this one would send. "
     "Run the commands before it, and then `git push` as a command of its own."
@@ -44,9 +49,12 @@ def push_denial(line: str, folder: str) -> str:
             continue
         try:
             with Repo(command.folder) as repo:
-                findings = _judge_push(repo, command, _rehearse(repo, commands[:place]))
+                head = _rehearse(repo, commands[:place])
+                findings = _judge_push(repo, command, head)
+                if has_errors(findings) and head == repo.head:
+                    return _worded(repo, _DENIED, findings)
                 if has_errors(findings):
-                    return _worded(repo, "Nothing was run, because git-handoff refuses this push.", findings)
+                    return _worded(repo, f"{_DENIED} {_NO_COMMIT_YET}", findings, "--amend")
         except (_UnknownOutcome, getopt.GetoptError, HandoffError, OSError) as error:
             if len(commands) > 1 or not isinstance(error, HandoffError):
                 return _RUN_IT_ALONE
@@ -153,7 +161,12 @@ def _judge_push(repo: Repo, push: Command, head: str) -> list[Finding]:
     return judge_push(repo, remote, refs, needs_settings=True).findings
 
 
-def _worded(repo: Repo, opening: str, findings: list[Finding]) -> str:
-    return mask(
-        "\n".join([opening, *(line for finding in findings for line in finding_lines(finding))]), repo
-    )
+def _worded(repo: Repo, opening: str, findings: list[Finding], *useless: str) -> str:
+    """Without the fixes that use something that does not work here. HANDOFF_SKIP needs git's hooks."""
+    lines = [opening]
+    for finding in findings:
+        details = [
+            line for line in finding.details if not any(word in line for word in ("HANDOFF_SKIP", *useless))
+        ]
+        lines += finding_lines(finding._replace(details=tuple(details)))
+    return mask("\n".join(lines), repo)
