@@ -14,7 +14,7 @@ from git_handoff.git.changes import is_ignored, unstaged_paths
 from git_handoff.git.history import Commit
 from git_handoff.git.refs import TAGS
 from git_handoff.git.state import commits_named_paths
-from git_handoff.notes.message_lines import WAIVER_VARIABLE, next_steps_in, written_next_steps
+from git_handoff.notes.message_lines import WAIVER_KEY, WAIVER_VARIABLE, next_steps_in, written_next_steps
 from git_handoff.places import LOG_FILE, NOTES_DIR, ROOT_HANDOFFS
 from git_handoff.project import Project
 from git_handoff.text import counted
@@ -22,6 +22,7 @@ from git_handoff.text import counted
 WRITE_OPTIONS = '--summary "<what changed and why>" --next "<the next step>"'
 NEXT_LINE = '"Next: <the next step>"'
 _WAIVER = f'{WAIVER_VARIABLE}="<reason>"'
+_EMPTY_COMMIT = 'git commit --allow-empty -m "<subject>"'
 _SHOWN_FILES = 5
 
 
@@ -70,7 +71,7 @@ def range_refusal(
     amount = f"{_amount(work, is_partial=freshness.is_partial)} on {name}"
     message = _uncovered(project, freshness.rule, amount)
     if not needs_note:
-        commit = 'git commit --allow-empty -m "<subject>"' if is_published else "git commit --amend --no-edit"
+        commit = _EMPTY_COMMIT if is_published else "git commit --amend --no-edit"
         fixes.append(f"Say what comes next: {switch}{commit} --trailer {NEXT_LINE}")
         if is_to_be_squashed(freshness.commits[0]):
             fixes.append("Or squash the fixup commits first, with git rebase -i --autosquash.")
@@ -78,7 +79,11 @@ def range_refusal(
         message = f"no note covers {amount} (note_after is {project.settings.note_after})"
     if needs_note and any(next_steps_in(commit.message) for commit in freshness.commits):
         fixes.append("Without its options, the command below starts from your subjects and Next lines.")
-    fixes.append(f"To go without a handoff: {switch}{_WAIVER} git commit --allow-empty")
+    # Whoever reads CI's refusal may have no hook to record HANDOFF_SKIP.
+    waive = f'{_EMPTY_COMMIT} --trailer "{WAIVER_KEY}: <reason>"'
+    if not is_published:
+        waive = f"{_WAIVER} git commit --allow-empty"
+    fixes.append(f"To go without a handoff: {switch}{waive}")
     write = f"{switch}handoff write --commit {WRITE_OPTIONS}"
     refusal = Finding(freshness.rule, "", 0, message, write, (*work_lines(work), *fixes))
     # An edit from before the newest work is not what the user expected to count.
