@@ -269,3 +269,38 @@ def test_one_long_entry_of_a_log_is_shortened_under_its_own_headings(gated):
     assert gated.rules("check") == [] and gated.read("HANDOFF.md").endswith(f"- Ship it\n\n{older}")
     for path in ("HANDOFF.md", ".handoff/memory/earlier-sections.md"):
         assert "## 2026-03-05 - Ports\n\n### Done\n\nThese are ported:\n\n- Ported" in gated.read(path)
+
+
+def numbered(form):
+    return "".join(form.format(f"Ported the handler number {n}") + "\n" for n in range(100))
+
+
+@pytest.mark.parametrize(
+    "bulk",
+    [
+        numbered("{}."),
+        "- All of the ports\n" + numbered("  - {}"),
+        f"```\n{numbered('{}')}```\n",
+        f"<details>\n<summary>Ports</summary>\n\n{numbered('- {}')}\n</details>\n",
+    ],
+    ids=["paragraph", "nested", "code", "details"],
+)
+def test_one_long_item_is_no_dead_end(gated, bulk):
+    start = "# Shop\n\n## Summary\n\nThe handlers are ported\n\n## Next Steps\n\n- Ship the parser\n\n"
+    gated.stage("HANDOFF.md", start + bulk)
+    gated.handoff("memory", "compact", "HANDOFF.md")
+    left, moved = gated.read("HANDOFF.md"), gated.read(".handoff/memory/earlier-sections.md")
+    assert gated.rules("check") == [] and left.startswith(start)
+    assert set(bulk.split("\n")) <= {*left.split("\n"), *moved.split("\n")}
+    assert all(text.count("<details>") == text.count("</details>") for text in (left, moved))
+
+
+def test_what_was_just_written_stays_and_what_moves_draws_no_advice(gated):
+    old = "# Shop\n\n## Decisions\n\n- Use the queue library\n\n" + section("Gotchas", "tricky", 30)
+    old += section("Summary", "current", 30) + section("Next Steps", "coming", 10)
+    gated.stage("HANDOFF.md", old)
+    gated.commit_unchecked()
+    gated.stage("HANDOFF.md", old + section("Done", "fresh", 20))
+    gated.handoff("memory", "compact", "HANDOFF.md")
+    assert section("Done", "fresh", 20).rstrip() in gated.read("HANDOFF.md")
+    assert "earlier-sections" not in gated.commit().text

@@ -320,6 +320,11 @@ def test_the_editor_opens_on_a_prefilled_draft(gated):
     gated.commit_unchecked("Retry on timeouts")
     old = gated.notes()
     assert (edit("true"), edit("false"), gated.notes()) == (2, 2, old)
+    aborted = gated.editor("file.write_text('Thought better of this note'); sys.exit(1)")["GIT_EDITOR"]
+    assert (edit(aborted), gated.notes()) == (2, old)
+    [draft] = gated.path.glob(".git/handoff/drafts/*")
+    assert draft.read_text() == "Thought better of this note"
+    draft.unlink()
     script = r"""import re; text = re.sub(r"(\[(\w{7})\] thread: Cap.*\n)", r"\1\2\n", text)"""
     assert edit(gated.editor(script + "; text += '- Handle the refund event'")["GIT_EDITOR"]) == 0
     assert "that failed, and why?" in gated.shown_in_editor()
@@ -329,3 +334,35 @@ def test_the_editor_opens_on_a_prefilled_draft(gated):
     assert items(gated, path, "next_steps") == ["Handle the refund event"]
     assert "<!--" not in gated.read(path) and "Dead Ends" not in gated.read(path)
     assert not list(gated.path.glob(".git/handoff/drafts/*"))
+
+
+def test_json_may_say_blocked(repo):
+    given = (
+        '{"summary": "The export runs nightly", "blocked": "On the vendor", "In Progress Blocked": "On QA"}'
+    )
+    repo.handoff("write", "--from", "-", stdin=given)
+    assert items(repo, repo.notes()[0], "in_progress") == ["On the vendor", "On QA"]
+
+
+def test_a_draft_stays_while_one_of_its_headings_is_not_saved(repo):
+    given = f"## Summary\n\nThe export now uses {made_up_key()}\n\n## Legal must sign off first\n"
+    repo.handoff("write", "--from", "-", stdin=given, code=1)
+    assert "draft still waits" in repo.note("The export now uses the vault").text
+
+
+def test_a_draft_that_the_first_release_left_in_a_worktree_is_taken_back(gated):
+    gated.git("worktree", "add", "-q", "../side")
+    side = type(gated)(gated.path.parent / "side")
+    draft = gated.write(".git/worktrees/side/handoff/drafts/handoff-13e843.md", "The export runs nightly\n")
+    assert draft.name in side.note("The import is rebuilt").text
+    side.handoff("write", "--from", draft)
+    assert not draft.exists()
+
+
+@pytest.mark.parametrize("layout", ["file", "log"])
+def test_text_that_is_too_long_is_shortened_in_its_draft(repo, layout):
+    repo.write(".handoff.toml", f'layout = "{layout}"\n')
+    for count in (75, 90):  # with and without the lines that we add
+        given = "## Done\n\n" + "".join(f"- Ported the handler number {n}\n" for n in range(count))
+        said = repo.handoff("write", "--from", "-", stdin=given, code=1).text
+        assert ".md:1: over-budget" in said and "drafts" in said.split(":1:")[0] and "compact" not in said

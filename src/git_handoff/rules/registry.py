@@ -12,15 +12,23 @@ Check = Callable[[Document, Context], Iterable[Problem]]
 
 # More of one warning in one file teach nothing further, and bury the rest.
 MOST_WARNINGS = 3
+_ARCHIVES = ("/earlier-decisions.md", "/earlier-notes.md", "/earlier-sections.md")
 
 
 def content_findings(document: Document, context: Context) -> list[Finding]:
     """The ungraded findings of every rule in this package that is on, and that reads such a file."""
     findings = []
     kind = _kind_of(document)
+    # Advice on writing is no use for text that compaction has only moved.
+    is_moved = kind == TOPICS and document.path.endswith(_ARCHIVES)
     for name, rule in RULES.items():
         level = level_of(name, context.settings.rules)
-        if level == "off" or kind not in rule.reads or not rule.code.startswith("rules."):
+        if (
+            level == "off"
+            or (level == "warn" and is_moved)
+            or kind not in rule.reads
+            or not rule.code.startswith("rules.")
+        ):
             continue
         problems = _check(rule.code)(document, context)
         for problem in islice(problems, MOST_WARNINGS if level == "warn" else None):

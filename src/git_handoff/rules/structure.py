@@ -10,6 +10,7 @@ from git_handoff.places import HANDOFF, is_note
 from git_handoff.rules.document import Context, Document, Problem
 from git_handoff.text import hidden_text
 
+SHORTEN_A_NOTE = "keep what the next person needs, and move the rest to a topic: handoff memory write NAME"
 BYTES_PER_LINE = 200
 
 _MARKERS = ("<<<<<<<", "|||||||", ">>>>>>>")
@@ -60,7 +61,7 @@ def _way_to_shorten(document: Document) -> str:
     if document.role != HANDOFF:
         return "run `handoff memory compact`, or drop facts with `handoff memory forget ID`"
     if is_note(document.path):
-        return "keep what the next person needs, and move the rest to a topic: handoff memory write NAME"
+        return SHORTEN_A_NOTE
     command = shlex.join(["handoff", "memory", "compact", document.path])
     return f"move its finished and oldest sections to a topic: {command}"
 

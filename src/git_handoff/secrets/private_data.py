@@ -41,6 +41,8 @@ example domain yourdomain mydomain company yourcompany mycompany acme test host 
 gserviceaccount googlegroups lists amazonaws sentry openssh
 """
 _NOBODYS_HOSTS = frozenset(_HOSTS.split())
+_PROVIDERS = "gmail googlemail outlook hotmail yahoo icloud proton protonmail aol gmx yandex qq 163 naver"
+_MAIL_PROVIDERS = frozenset(_PROVIDERS.split())
 _NOBODYS_NAMES = ("john-doe", "jane-doe", "johndoe", "janedoe", "first-last", "firstname-lastname")
 _CREDITS = ("co-authored-by:", "signed-off-by:")
 _REMOTE_COMMANDS = ("ssh", "scp", "sftp", "rsync", "mosh", "ssh-copy-id")
@@ -122,7 +124,9 @@ def _is_card(word: str, pretend: bool) -> bool:
 
 def _is_personal(line: str, match: re.Match[str]) -> bool:
     local, host = match[1].lower().partition("+")[0].strip("_"), match[2].lower().split(".")
-    if host[-1] in _NOT_MAIL_ENDING or any(name in _NOBODYS_HOSTS for name in host[:-1]):
+    # An address at such a host is one even inside a path, as in the folder of a cloud drive.
+    is_mailbox = host[0] in _MAIL_PROVIDERS and len(host[1]) <= 3 and host[1] not in _NOT_MAIL_ENDING
+    if not is_mailbox and (host[-1] in _NOT_MAIL_ENDING or not _NOBODYS_HOSTS.isdisjoint(host[:-1])):
         return False
     words = local.replace("_", "-").replace(".", "-").split("-")
     if words[0].rstrip("0123456789") in _ROLE or words[-1] in _ROLE or "reply" in local or not local:
@@ -130,6 +134,8 @@ def _is_personal(line: str, match: re.Match[str]) -> bool:
     before, after = line[max(0, match.start() - 100) : match.start()], line[match.end() : match.end() + 2]
     if "-".join(words) in _NOBODYS_NAMES or any(credit in before.lower() for credit in _CREDITS):
         return False
+    if is_mailbox:
+        return True
     if "://" in before.rpartition(" ")[2] or before.endswith("/") or after.startswith(("/", "(")):
         return False  # a URL's user, or a package at a version
     is_remote_path = len(after) == 2 and after[0] == ":" and after[1] not in " *"

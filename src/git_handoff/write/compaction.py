@@ -21,10 +21,12 @@ from git_handoff.notes import render
 from git_handoff.notes.headings import exact_part
 from git_handoff.notes.model import (
     BULLET,
+    CODE,
     KINDS,
     LASTING_PARTS,
     META,
     OTHER,
+    ROW,
     THREAD_PARTS,
     Item,
     grouped,
@@ -309,6 +311,8 @@ def _needless_lines(old: OldNote, open_ids: Collection[str], elsewhere: Collecti
         for section in sections:
             span = range(section.line, section.end + 1)
             items = [item for item in handoff.items if item.line in span]
+            if any(item.kind in (CODE, ROW) for item in items):
+                continue  # a command or a table is looked up long after its day
             groups = list(grouped(items, lambda first, item: item.depth > first.depth))
             # Anything but a plain list under a plain heading stays whole, as its pieces explain each other.
             is_list = all(item.kind == BULLET and item.heading == section.heading for item in items)

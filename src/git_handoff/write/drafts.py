@@ -12,6 +12,7 @@ from git_handoff.errors import HandoffError, explain
 from git_handoff.findings import Finding, Refused
 from git_handoff.git.repo import Repo
 from git_handoff.git.staging import is_read_only
+from git_handoff.notes.model import PARTS
 from git_handoff.notes.placeholders import says_nothing
 from git_handoff.notes.words import identity
 from git_handoff.report import mask
@@ -21,11 +22,17 @@ from git_handoff.text import UnreadableError, decode
 HANDOFF_DRAFT = "handoff"
 
 _TEMPORARY_FOLDER = "handoff-drafts-"
+_OUR_HEADINGS = [f"## {heading}" for heading in PARTS.values()]  # each layout words these its own way
 
 
 def folder(repo: Repo) -> str:
     """One for all worktrees, since removing a worktree deletes its own git directory."""
     return os.path.join(repo.common_dir, "handoff", "drafts")
+
+
+def _folders(repo: Repo) -> set[str]:
+    """Release 0.1.0 kept a worktree's drafts in that worktree's own git directory."""
+    return {os.path.realpath(place) for place in (folder(repo), os.path.join(repo.state_dir, "drafts"))}
 
 
 def label_for(path: str) -> str:
@@ -56,17 +63,17 @@ def _create(repo: Repo, label: str, data: bytes) -> str:
 
 
 def waiting(repo: Repo, label: str) -> list[str]:
-    names = sorted(os.listdir(folder(repo))) if os.path.isdir(folder(repo)) else []
-    return [os.path.join(folder(repo), name) for name in names if name.startswith(f"{label}-")]
+    places = filter(os.path.isdir, _folders(repo))
+    return sorted(
+        file.path for place in places for file in os.scandir(place) if file.name.startswith(f"{label}-")
+    )
 
 
 def as_draft(repo: Repo, location: str) -> str:
     """The location if it is that of a draft, else nothing: a user's own file is not ours to change."""
     parent = os.path.dirname(os.path.realpath(location))
-    is_ours = parent == os.path.realpath(folder(repo)) or os.path.basename(parent).startswith(
-        _TEMPORARY_FOLDER
-    )
-    return location if is_ours else ""
+    is_temporary = os.path.basename(parent).startswith(_TEMPORARY_FOLDER)
+    return location if is_temporary or parent in _folders(repo) else ""
 
 
 def discard(location: str) -> None:
@@ -80,7 +87,7 @@ def discard_saved(repo: Repo, label: str, text: str) -> None:
         with suppress(UnreadableError, FileNotFoundError):
             draft = mask(decode(files.read_bytes(location)))
             saved = [f" {identity(line)} " for line in decode(text.encode("utf-8", "replace")).split("\n")]
-            if all(_is_saved(line, saved) for line in draft.split("\n") if not line.startswith("## ")):
+            if all(_is_saved(line, saved) for line in draft.split("\n") if line not in _OUR_HEADINGS):
                 discard(location)
 
 
@@ -129,9 +136,11 @@ def edit(
     repo: Repo, label: str, prefilled: str, command: str, *, needs_change: bool = True
 ) -> tuple[str, str]:
     """The text that was written in git's editor, with its own line ends, and the draft that holds it."""
+    editor = repo.git("var", "GIT_EDITOR").strip()
     draft = _create(repo, label, prefilled.encode())
-    # This opens any file in git's editor, chosen and started as it is for a commit message.
-    failed = subprocess.run(["git", "config", "--file", draft, "--edit"], cwd=repo.root).returncode
+    # As an alias, the editor starts as it does for a commit message. `git config --edit` hides its failure.
+    alias = f"alias.handoff-editor=!{editor}"
+    failed = subprocess.run(["git", "-c", alias, "handoff-editor", draft], cwd=repo.root).returncode
     resume = command_for(command, draft)
     data = files.read_bytes(draft)
     try:

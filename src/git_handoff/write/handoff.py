@@ -26,6 +26,7 @@ from git_handoff.places import HANDOFF, LOG_FILE
 from git_handoff.project import Project
 from git_handoff.report import say
 from git_handoff.rules.document import Document
+from git_handoff.rules.structure import SHORTEN_A_NOTE
 from git_handoff.text import decode
 from git_handoff.write import drafts, prefill, save
 from git_handoff.write.given import Content, as_markdown, combined, from_content, from_markdown
@@ -222,7 +223,12 @@ def _refusal(project: Project, composed: _Composed, typed: str, draft: str) -> R
     own = [finding for finding in check_text(project, target.path, typed) if finding.rule in rules]
     if not own and ((target.is_new and not target.before) or "cosmetic" in rules):
         own = [finding._replace(line=0) for finding in errors]
+    if not own and rules == {"over-budget"}:  # the last target is a new handoff, which is not on disk
+        own = [finding._replace(line=0) for finding in errors]
     errors = [finding._replace(path=draft) for finding in own] or errors
+    errors = [
+        error._replace(help=SHORTEN_A_NOTE) if error.rule == "over-budget" else error for error in errors
+    ]
     return drafts.refusal(errors, draft, f"then run: {drafts.command_for(COMMAND, draft)}")
 
 

@@ -13,7 +13,7 @@ from git_handoff.gate.content import check_text
 from git_handoff.git import staging
 from git_handoff.lock import writers_lock
 from git_handoff.notes.metadata import date_in
-from git_handoff.notes.model import BULLET, CODE, LASTING_PARTS, ROW, Handoff, Item, grouped
+from git_handoff.notes.model import BULLET, CODE, LASTING_PARTS, PARAGRAPH, ROW, Handoff, Item, grouped
 from git_handoff.notes.reader import is_log, read_handoffs
 from git_handoff.notes.render import closed, outer_sections, styled_like
 from git_handoff.places import HANDOFF, is_note
@@ -28,6 +28,7 @@ TOPIC = "earlier-sections"
 # The order in which pieces go.
 _OVER, _UNKNOWN, _KNOWLEDGE, _CURRENT = range(4)
 _UNCOMMITTED = 2**63
+_ROOM = ["<!-- for the comment that says where the rest is -->"] * 3
 
 
 class Piece(NamedTuple):
@@ -100,20 +101,37 @@ def _choose(project: Project, path: str, topic: str, text: str) -> tuple[set[int
         if not excess(lines[span.start - 1 : span.stop - 1] if is_log(handoffs) else lines, budget):
             continue
         pieces = _in_order(list(_pieces(handoff, span, (), budget // 2)), times)
-        users = Counter(above for piece in pieces for above in piece.context)
-        for piece in pieces[:-1]:
-            if not excess([lines[number - 1] for number in span if number not in removed], budget * 3 // 4):
+        users = Counter(above for piece, _ in pieces for above in piece.context)
+        for piece, is_wanted in pieces[:-1]:
+            # Room to grow is not worth what is current or was just written.
+            limit = budget if is_wanted else budget * 3 // 4
+            if not excess([lines[number - 1] for number in span if number not in removed] + _ROOM, limit):
                 break
             numbers = set(piece.lines).union(*piece.context)
             if refused.isdisjoint(numbers):
                 users.subtract(piece.context)
                 copied |= numbers
                 removed.update(piece.lines, *(above for above in piece.context if not users[above]))
+    for pair in _folds(lines):
+        if copied.intersection(pair):
+            copied.update(pair)
+        if not removed.issuperset(pair):
+            removed.difference_update(pair)
     return copied, removed
 
 
-def _in_order(pieces: list[Piece], times: Mapping[int, int]) -> list[Piece]:
-    """What is over first, and the oldest of each sort. What is current or was just written goes last."""
+def _folds(lines: list[str]) -> Iterator[tuple[int, int]]:
+    """The lines that open and close each `<details>`. Either tag alone would fold the rest of its file."""
+    opened = []
+    for number, line in enumerate(lines, 1):
+        if line.lstrip().startswith("<details"):
+            opened.append(number)
+        if line.rstrip().endswith("</details>") and opened:
+            yield opened.pop(), number
+
+
+def _in_order(pieces: list[Piece], times: Mapping[int, int]) -> list[tuple[Piece, bool]]:
+    """What is over first, and the oldest of each sort. Last, and marked, is what is current or new."""
 
     def age(piece: Piece) -> tuple[int, str, int]:
         # Where neither history nor a date tells, people mostly add at the top.
@@ -122,6 +140,7 @@ def _in_order(pieces: list[Piece], times: Mapping[int, int]) -> list[Piece]:
     oldest_first = sorted(pieces, key=age)
     newest = {item.part: piece for piece in oldest_first for item in piece.items}
     current = [newest[part] for part in ("summary", "next_steps") if part in newest]
+    is_all_new = all(age(piece)[0] == _UNCOMMITTED for piece in pieces)
     last_date = max((piece.date for piece in pieces), default="")
 
     def order(piece: Piece) -> tuple[bool, int]:
@@ -134,9 +153,9 @@ def _in_order(pieces: list[Piece], times: Mapping[int, int]) -> list[Piece]:
             sort = _KNOWLEDGE
         else:
             sort = _UNKNOWN
-        return sort == _CURRENT or age(piece)[0] == _UNCOMMITTED, sort
+        return sort == _CURRENT or (age(piece)[0] == _UNCOMMITTED and not is_all_new), sort
 
-    return sorted(oldest_first, key=order)
+    return [(piece, order(piece)[0]) for piece in sorted(oldest_first, key=order)]
 
 
 def _is_done(item: Item) -> bool:
@@ -149,7 +168,7 @@ def _pieces(handoff: Handoff, span: range, context: tuple[range, ...], most: int
     opening = range(span.start, sections[0].line if sections else span.stop)
     items = [item for item in handoff.items if item.line in opening]
     if len(opening) > most and items:
-        yield from _items_of(items, opening.stop, (*context, range(span.start, items[0].line)))
+        yield from _items_of(items, opening.stop, (*context, range(span.start, items[0].line)), most)
         opening = range(span.start, items[0].line)
     for section in sections:
         lines = range(section.line, section.end + 1)
@@ -160,13 +179,27 @@ def _pieces(handoff: Handoff, span: range, context: tuple[range, ...], most: int
             yield Piece(lines, (*context, opening), inside, date_in(section.heading) or "")
 
 
-def _items_of(items: list[Item], stop: int, context: tuple[range, ...]) -> Iterator[Piece]:
-    groups = list(grouped(items, lambda first, item: item.depth > 0 or item.kind == CODE))
+def _items_of(items: list[Item], stop: int, context: tuple[range, ...], most: int) -> Iterator[Piece]:
+    """Each item with what is nested in it and the code below it. One that is too long is taken apart."""
+
+    def belongs(first: Item, item: Item) -> bool:
+        return item.depth > first.depth or (item.kind == CODE and item.end - item.line < most)
+
+    groups = list(grouped(items, belongs))
     lead: tuple[range, ...] = ()
     for group, following in zip(groups, [*groups[1:], None], strict=True):
-        lines = range(group[0].line, following[0].line if following else stop)
-        if group[0].kind not in (BULLET, ROW):
-            lead = (lines,) if following and following[0].kind in (BULLET, ROW) else ()
+        first, *nested = group
+        lines = range(first.line, following[0].line if following else stop)
+        if first.kind not in (BULLET, ROW):
+            is_lead = following and following[0].kind in (BULLET, ROW) and len(lines) <= most
+            lead = (lines,) if is_lead else ()
             if lead:
                 continue
-        yield Piece(lines, context + lead, group, "")
+        if len(lines) > most and nested:
+            yield from _items_of(
+                nested, lines.stop, (*context, *lead, range(first.line, nested[0].line)), most
+            )
+        elif len(lines) > most and first.kind == PARAGRAPH:
+            yield from (Piece(range(number, number + 1), context, group, "") for number in lines)
+        else:
+            yield Piece(lines, context + lead, group, "")

@@ -149,7 +149,8 @@ def _pieces(text: str) -> Iterator[Addition]:
             pieces = re.split(r"\n\n+(?=\w)", pieces[0])
         for piece in pieces:
             if part in _EARLIER_LABELS:
-                earlier = f"{_EARLIER_LABELS[part]}: {piece.removeprefix('- ')}"
+                place = "" if heading == render.heading_for(part, "file") else f', under "{heading}"'
+                earlier = f"{_EARLIER_LABELS[part]}{place}: {piece.removeprefix('- ')}"
                 yield Addition(OTHER, _EARLIER, render.item_lines("done", earlier))
             else:
                 yield Addition(part, heading, piece.split("\n"))

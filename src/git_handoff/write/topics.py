@@ -92,7 +92,10 @@ def edit_topic(
         old = save.load(project, path)
         mark = BOM_UTF8 if old.startswith(BOM_UTF8) else b""
         text = replaced(old[len(mark) :].decode(), find, replacement, regex=regex, every=every)
-        return Changed(path, False, *_save(project, path, mark + text.encode("utf-8", "replace")))
+        # A pattern can match far more than its author meant.
+        earlier = _kept(project, path, old) if regex else []
+        warnings, notices = _save(project, path, mark + text.encode("utf-8", "replace"))
+        return Changed(path, False, warnings, earlier + notices)
 
 
 def delete_topic(project: Project, name: str) -> Changed:
