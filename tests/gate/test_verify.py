@@ -8,6 +8,7 @@ from support import Scratch, made_up_key
 
 ZERO = "0" * 40
 GONE = "1234567890" * 4
+ENTERPRISE = {"GIT_COMMITTER_NAME": "GitHub Enterprise", "GIT_COMMITTER_EMAIL": "noreply@example.com"}
 GITHUB = {"GIT_COMMITTER_NAME": "GitHub", "GIT_COMMITTER_EMAIL": "noreply@github.com"}
 
 
@@ -181,6 +182,10 @@ def test_a_branch_may_repair_the_settings_of_its_base(pushed):
         ("Rebased by whoever pressed the button", {}, "true", 0),
         ("Fix login (#8)", {}, "false", 1),
         ("Update login.py", GITHUB, "", 1),
+        ("Fix login", ENTERPRISE, "", 0),
+        ("Merged in fix/login (pull request #8)", {}, "", 0),
+        ("Merged PR 8: Fix login", {}, "", 0),
+        ("Fix login (#8)\n\nReviewed-on: https://example.com/acme/app/pulls/8", {}, "", 0),
     ],
 )
 def test_what_a_forge_merged_is_not_judged_again(pushed, message, committer, said, code):
@@ -311,3 +316,17 @@ def test_someone_with_nothing_installed_is_told_how_to_pass(topic):
     topic.stage(".handoff/notes/retry.md", "Reconnect now backs off, because clients returned all at once.\n")
     topic.commit_unchecked()
     topic.handoff("verify", env=request_event(topic, "topic"))
+
+
+def test_a_new_base_branch_brings_nothing_new_and_does_not_excuse_the_default_one(pushed):
+    land(pushed)
+    pushed.git("branch", "develop")
+    pushed.git("push", "--no-verify", "origin", "develop")
+    assert "range is empty" in pushed.handoff("verify", env=push_event(pushed, "develop", ZERO)).text
+    pushed.handoff("verify", env=push_event(pushed, "main", ZERO), code=1)
+
+
+def test_a_stacked_merge_request_does_not_fail_the_one_below(pushed):
+    pushed.git("switch", "-qc", "topic")
+    land(pushed, "Stacked request\n\nSee merge request acme/app!9")
+    pushed.handoff("verify", env=request_event(pushed, "topic"))

@@ -115,6 +115,8 @@ def _job_summary(verification: Verification) -> str:
     for finding in findings[:_MOST_ITEMS]:
         place = f"{_markdown(finding.path)}, line {finding.line or 1}: " if finding.path else ""
         lines.append(f"- **{finding.rule}**: {place}{_markdown(finding.message)}")
+        if finding.severity == "error":
+            lines += [f"  - {_markdown(line.strip())}" for line in _message_lines(finding)[1:]]
     if len(findings) > _MOST_ITEMS:
         lines.append(f"- The job's log has {len(findings) - _MOST_ITEMS:,} more.")
     if project and own:

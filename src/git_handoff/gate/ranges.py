@@ -1,6 +1,5 @@
 """The gate on finished commits. Push and CI each find a range, and `judge_range` gives both the verdict."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -94,11 +93,9 @@ def _merged_by_a_forge(own: Range, history: Sequence[Commit]) -> set[str]:
     merged = set()
     pushed = {own.tip}
     for commit in history:
-        # On other branches a forge also commits suggestions and updates, and only a number marks a squash.
-        may_be_merged = own.is_on_base or re.search(r"\(#\d+\)$", commit.subject)
         if commit.id not in pushed:
             merged.add(commit.id)
-        elif may_be_merged and is_forge_merge(commit):
+        elif is_forge_merge(commit, is_on_base=own.is_on_base):
             merged.add(commit.id)
             pushed.update(commit.parents[:1])
         else:

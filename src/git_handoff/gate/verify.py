@@ -219,14 +219,24 @@ def _branch_bases(project: Project, tip: str, event: Event) -> list[Ref]:
     if not event.is_push:
         return [Ref(tip, tip)]
     bases = _behind(repo, bases, tip)
-    if event.branch != "develop":
-        # A fast-forward to a commit of `develop` brings what was judged when it reached `develop`.
-        for develop in _on_origin(repo, "develop"):
-            if tip in commit_ids(repo, [develop.id, f"^{tip}^@"], "--first-parent"):
-                bases.append(develop)
+    # A branch that starts from another base, or fast-forwards to it, brings what was judged there.
+    for name in _earlier_bases(event):
+        for other in _on_origin(repo, name):
+            if tip in commit_ids(repo, [other.id, f"^{tip}^@"], "--first-parent"):
+                bases.append(other)
     if event.before and (repo.resolve(event.before) or not event.forced):
         return [Ref(event.before, _commit(repo, event.before, "the base")), *bases]
     return bases
+
+
+def _earlier_bases(event: Event) -> set[str]:
+    """Where a base's commits may have been first. Two bases pushed together must not excuse each other."""
+    default = event.default_branch or "main"
+    if event.branch == default:
+        return {"develop"} - {default} if event.before else set()
+    if event.branch == "develop":
+        return set() if event.before else {default}
+    return {"develop", default}
 
 
 def _behind(repo: Repo, refs: Sequence[Ref], tip: str) -> list[Ref]:

@@ -21,11 +21,18 @@ _LOG_OPTIONS = (
 # With pathspecs, these list every commit but show only the matching files.
 EVERY_COMMIT = ("--sparse", "--full-history")
 
-_GITHUB = "<noreply@github.com>"
+_GITHUB = r"GitHub Enterprise <noreply@.*|.* <noreply@github\.com>"
 # GitHub's file editor commits under the same name as its merge button. These are the editor's subjects.
-_WEB_EDIT = r"(?:Create|Update|Delete) \S*\.\w+|Add files via upload"
-# GitLab commits as whoever pressed the button, so only its default message tells.
-_GITLAB_MERGE = r"(?m)^See merge request \S*!\d+$"
+_WEB_EDIT = r"(?:Create|Update|Delete) \S*[./]\w+|Rename \S+ to \S*\.\w+|Add files via upload"
+_GITHUB_NUMBER = r"^Merge pull request #\d|\(#\d+\)$"
+# Other forges commit as whoever pressed the button, so only their default messages tell.
+_MERGE_MESSAGES = (
+    r"^See merge request \S*(?:!|/merge_requests/)\d+\s*$",  # GitLab
+    r"\AMerged in \S+ \(pull request #\d+\)",  # Bitbucket Cloud
+    r"\A(?:Merge p|P)ull request #\d+(?::| in \S+ from) ",  # Bitbucket Data Center
+    r"\AMerged PR \d+: ",  # Azure Repos
+    r"^Reviewed-on: \S+/pulls/\d+\s*$",  # Gitea and Forgejo
+)
 
 
 class Commit(NamedTuple):
@@ -60,11 +67,14 @@ def commits(
             yield Commit(commit_id, parents, author, int(time or 0), message, changes, committer)
 
 
-def is_forge_merge(commit: Commit) -> bool:
-    """Whether a forge made this commit of a base branch by merging or squashing a pull request."""
-    if commit.committer.endswith(_GITHUB):
+def is_forge_merge(commit: Commit, *, is_on_base: bool = True) -> bool:
+    """Whether a forge made this commit by merging or squashing a pull request."""
+    if not re.fullmatch(_GITHUB, commit.committer):
+        return any(re.search(pattern, commit.message, re.MULTILINE) for pattern in _MERGE_MESSAGES)
+    if is_on_base:
         return not re.fullmatch(_WEB_EDIT, commit.subject)
-    return "See merge request" in commit.message and bool(re.search(_GITLAB_MERGE, commit.message))
+    # On other branches GitHub also commits suggestions and updates, so only a number marks a merge.
+    return bool(re.search(_GITHUB_NUMBER, commit.subject))
 
 
 def commit_ids(repo: Repo, revisions: Iterable[str], *options: str) -> list[str]:
