@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 import zipfile
 from pathlib import Path
 
@@ -110,5 +111,15 @@ def test_an_edited_job_is_kept(repo, service, path):
 @pytest.mark.parametrize(("service", "path"), FILES)
 def test_a_job_of_the_first_release_is_renewed(repo, service, path):
     repo.write(path, (Path(__file__).parent / "jobs_0_1_0" / f"{service}.txt").read_text())
-    assert f"Updated and staged {path}" in init(repo, service)
+    assert f"Updated and staged {path}" in repo.handoff("init", "--no-hooks").text
     assert repo.read(path).count("handoff verify") == repo.read(path).count(f"--format {service}") == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "merged"), [("""echo '[{"state":"merged"}]'""", "true"), ("echo '[]'", ""), ("return 22", "")]
+)
+def test_the_gitlab_job_asks_whether_a_push_was_a_merge(repo, answer, merged):
+    init(repo, "gitlab")
+    step = yaml.safe_load(repo.read(PIPELINE))["handoff"]["before_script"][-1]
+    script = f'CI_COMMIT_BRANCH=main; curl() {{ {answer}; }}\n{step}\nprintf %s "$HANDOFF_MERGED"'
+    assert subprocess.check_output(["/bin/sh", "-ec", script], env={}, text=True) == merged

@@ -181,3 +181,11 @@ def test_a_git_that_is_too_old_is_named_before_anything_changes(repo):
     old = {"PATH": f"{repo.path.parent / 'bin'}{os.pathsep}{os.environ['PATH']}"}
     assert "2.34" in repo.handoff("init", env=old, code=2).text
     assert os.listdir(repo.path) == [".git"]
+
+
+def test_a_line_added_for_the_first_release_is_renewed_and_names_the_committed_wheel(repo):
+    repo.git("config", "core.hooksPath", ".githooks")
+    hook(repo, ".githooks/pre-commit", 'handoff hook pre-commit "$@" || exit\necho theirs ran')
+    repo.handoff("init", "--ci", "github")
+    told = repo.commit(env={"PATH": os.path.dirname(shutil.which("git"))}).text
+    assert "pipx install .handoff/git_handoff-*.whl" in told and "theirs ran" in told

@@ -27,8 +27,9 @@ from git_handoff.settings import load_settings
 
 GITHUB_FILE = ".github/workflows/handoff.yml"
 GITLAB_FILE = ".gitlab-ci.yml"
-_WHEEL_DIR = ".handoff"
-_WHEEL = f"{_WHEEL_DIR}/git_handoff-{__version__}-py3-none-any.whl"
+WHEELS = ".handoff/git_handoff-*.whl"
+_WHEEL = WHEELS.replace("*", f"{__version__}-py3-none-any")
+_FILES = {"github": GITHUB_FILE, "gitlab": GITLAB_FILE}
 
 _MARK = "# Written by `handoff init`. `handoff uninstall` removes it, unless it has been edited."
 # Release 0.1.0 put no checksum after the mark. These are its jobs', without their stage and install lines.
@@ -89,6 +90,11 @@ handoff:
       pip install {requirement}
     # A job fetches only the ref that it builds.
     - git fetch origin "+refs/heads/*:refs/remotes/origin/*"
+    # A fast-forward merge leaves no mark in git, so ask whether this push was one.
+    - |
+      url="$CI_API_V4_URL/projects/$CI_PROJECT_ID/repository/commits/$CI_COMMIT_SHA/merge_requests"
+      requests=$(test "$CI_COMMIT_BRANCH" && curl -fsS -m 30 -H "JOB-TOKEN: $CI_JOB_TOKEN" "$url") || true
+      case $requests in *'"state":"merged"'*) export HANDOFF_MERGED=true ;; esac
   script:
     - handoff verify --format gitlab > gl-code-quality-report.json
   artifacts:
@@ -103,7 +109,7 @@ def install_ci(repo: Repo, service: str) -> list[str]:
     # CI has no ssh key, and none of the credentials that were part of the URL.
     is_reachable = source.url.startswith(("http://", "https://")) and not source.had_credentials
     requirement = shlex.quote(source.requirement if is_reachable else f"./{_WHEEL}")
-    path = GITHUB_FILE if service == "github" else GITLAB_FILE
+    path = _FILES[service]
     if _is_edited(repo, path):
         return [
             f"Kept {path}, whose handoff job you have edited. For today's job, delete it and run this again."
@@ -126,9 +132,14 @@ def install_ci(repo: Repo, service: str) -> list[str]:
     return report + _remove_unused_wheels(repo)
 
 
+def first_release_jobs(repo: Repo) -> list[str]:
+    """The services whose job installs 0.1.0, which would refuse the lines that the hooks accept."""
+    return [service for service, path in _FILES.items() if f"{_MARK}\n" in _text(repo, path)]
+
+
 def remove_ci(repo: Repo) -> list[str]:
     report = []
-    for path in (GITHUB_FILE, GITLAB_FILE):
+    for path in _FILES.values():
         if _is_edited(repo, path):
             report.append(f"Kept {path}, whose handoff job you have edited: remove the job by hand")
         elif _MARK in _text(repo, path):
@@ -219,8 +230,8 @@ def _save_wheel(repo: Repo) -> list[str]:
 
 def _remove_unused_wheels(repo: Repo) -> list[str]:
     jobs = _text(repo, GITHUB_FILE) + _text(repo, GITLAB_FILE)
-    wheels = glob.glob("git_handoff-*.whl", root_dir=os.path.join(repo.root, _WHEEL_DIR))
-    return [edits.delete(repo, f"{_WHEEL_DIR}/{name}") for name in wheels if name not in jobs]
+    wheels = [path.replace(os.sep, "/") for path in glob.glob(WHEELS, root_dir=repo.root)]
+    return [edits.delete(repo, path) for path in wheels if os.path.basename(path) not in jobs]
 
 
 def _build_wheel() -> bytes:

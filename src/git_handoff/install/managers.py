@@ -4,6 +4,7 @@ Adding a new file to the repository is safe, and so is adding a line to a husky 
 shell. For anything else, the user gets the lines to add.
 """
 
+import glob
 import os
 import re
 import shlex
@@ -15,10 +16,12 @@ from git_handoff.git.changes import is_ignored
 from git_handoff.git.config import default_hook_folder
 from git_handoff.git.repo import Repo
 from git_handoff.install import edits, installed, program
+from git_handoff.install.ci_jobs import WHEELS
 from git_handoff.install.installed import SHARED_SCRIPT, STAGES, Hooks, calls_us, is_husky, text_of
 
 _HEADER = "#!/bin/sh\n# Written by `handoff init`. `handoff uninstall` removes it.\n"
-_FIRST_RELEASE_CALL = r'(handoff|[^\s;&|]+ -P -m git_handoff) hook [a-z-]+ "\$@"( \|\| true)?\n'
+_FIRST_RELEASE_CALL = r'(?:handoff|[^\s;&|]+ -P -m git_handoff) hook [a-z-]+ "\$@"(?: \|\| (?:true|exit))?\n'
+_REFS_PIPE = "printf '%s\\n' \"$refs\" | "
 _HOW_TO_INSTALL = re.compile(r"(?<=To check it here, install git-handoff)[^']*")
 
 
@@ -41,6 +44,7 @@ def install_lefthook(hooks: Hooks) -> list[str]:
                 settings.append("      use_stdin: true")
     if settings:
         config = installed.lefthook_configs(repo.root)[0]
+        report.append("A stage that is listed already takes our lines under its own key, not a second one.")
         report += [f"Add these settings to {config}, then run: lefthook install", "", *settings, ""]
     return report
 
@@ -57,11 +61,14 @@ def install_in_folder(hooks: Hooks) -> list[str]:
         script = os.path.join(scripts, stage)
         if can_write and (_is_untouched(script, stage) or not os.path.lexists(script)):
             report += _write_script(repo, script, stage)
-        elif can_write and is_husky(folder):
+            continue
+        if can_write and calls_us(script, stage):
+            report += edits.edit(repo, _path(repo, script), partial(_renewed, repo, stage=stage))
+        if can_write and is_husky(folder):
             if not _has_our_line(script, stage):
-                report += edits.edit(repo, _path(repo, script), partial(_with_our_lines, stage=stage))
+                report += edits.edit(repo, _path(repo, script), partial(_with_our_lines, repo, stage=stage))
         elif _needs_us(hooks, stage):
-            asked += _lines_to_add(script, stage)
+            asked += [_with_source(repo, line) for line in _lines_to_add(script, stage)]
     if asked and not can_write:
         report.append(f"Nothing was written to {scripts}: it is generated, or other repositories may use it.")
         asked.append(_way_out(repo))
@@ -102,11 +109,27 @@ def _call(stage: str, piped_from: str = "") -> str:
     }
     otherwise = ""
     if not stage.endswith("-msg"):
-        source = program.installed_from()
-        how = f": pipx install {source.requirement}" if source.is_remote else " with pipx, pip or uv."
-        notice = f"handoff: this was not checked for a handoff. To check it here, install git-handoff{how}"
+        notice = "handoff: this was not checked for a handoff. To check it here, install git-handoff"
         otherwise = f"else echo {shlex.quote(notice)} >&2; "
     return f"if command -v handoff >/dev/null; then {commands[stage]}; {otherwise}fi"
+
+
+def _with_source(repo: Repo, text: str) -> str:
+    """Complete the notice with a place to install from. The bare name could be anybody's package."""
+    source = program.installed_from()
+    if source.is_remote:
+        how = f": pipx install {source.requirement}".replace("'", "%27")
+    elif glob.glob(WHEELS, root_dir=repo.root):
+        how = f": pipx install {WHEELS}"
+    else:
+        how = " from its git URL, with pipx or uv."
+    return _HOW_TO_INSTALL.sub(lambda _: how, text)
+
+
+def _renewed(repo: Repo, text: str | None, stage: str) -> str:
+    """The line that 0.1.0 had people add fails for a teammate without the program."""
+    old_line = rf"(?m)^( *)({re.escape(_REFS_PIPE)}|){_FIRST_RELEASE_CALL}"
+    return re.sub(old_line, lambda old: f"{old[1]}{_with_source(repo, _call(stage, old[2]))}\n", text or "")
 
 
 def _our_lines(stage: str) -> list[str]:
@@ -114,15 +137,15 @@ def _our_lines(stage: str) -> list[str]:
     if stage != "pre-push":
         return [_call(stage)]
     # Git gives the refs once, on standard input; `exec` hands them to the rest of the script.
-    return ["refs=$(cat)", _call(stage, "printf '%s\\n' \"$refs\" | "), "exec <<REFS", "$refs", "REFS"]
+    return ["refs=$(cat)", _call(stage, _REFS_PIPE), "exec <<REFS", "$refs", "REFS"]
 
 
-def _with_our_lines(text: str | None, stage: str) -> str:
+def _with_our_lines(repo: Repo, text: str | None, stage: str) -> str:
     """They go above the first command, where nothing can go round them."""
     lines = (text or "").split("\n")
     opening = takewhile(lambda line: line.startswith("#") or "/husky.sh" in line, lines[:-1])
     at = len(list(opening))
-    return "\n".join([*lines[:at], *_our_lines(stage), *lines[at:]])
+    return "\n".join([*lines[:at], _with_source(repo, "\n".join(_our_lines(stage))), *lines[at:]])
 
 
 def _without_our_lines(text: str | None, stage: str) -> str | None:
@@ -146,7 +169,8 @@ def _write_script(repo: Repo, script: str, stage: str) -> list[str]:
     # A teammate's `init` must not rewrite it just to name another place to install from.
     if "command -v" in text_of(script) and os.access(script, os.X_OK):
         return []
-    return [edits.save(repo, _path(repo, script), f"{_HEADER}{_call(stage)}\n", executable=True)]
+    text = _with_source(repo, f"{_HEADER}{_call(stage)}\n")
+    return [edits.save(repo, _path(repo, script), text, executable=True)]
 
 
 def _needs_us(hooks: Hooks, stage: str) -> bool:

@@ -24,7 +24,7 @@ from git_handoff.git.config import default_hook_folder, git_version, has_work_tr
 from git_handoff.git.repo import Repo
 from git_handoff.install import edits, installed, managers, pre_commit, shims
 from git_handoff.install.agent_files import install_agents, uninstall_agents
-from git_handoff.install.ci_jobs import install_ci, remove_ci
+from git_handoff.install.ci_jobs import first_release_jobs, install_ci, remove_ci
 from git_handoff.install.installed import STAGES, Hooks, text_of
 from git_handoff.lock import writers_lock
 from git_handoff.places import Places
@@ -65,8 +65,8 @@ def init(
     _require_work_tree(repo)
     with writers_lock(repo.state_dir):
         say(*install_settings(project, layout))
-        if ci:
-            say(*install_ci(repo, ci))
+        for service in dict.fromkeys(filter(None, [ci, *first_release_jobs(repo)])):
+            say(*install_ci(repo, service))
         report, skipped = install_agents(project, agents)
         say(*report)
         if with_hooks:
