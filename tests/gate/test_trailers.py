@@ -271,3 +271,10 @@ def test_without_message_hooks_the_waiver_names_the_trailer(gated):
         (gated.path / ".git/hooks" / stage).unlink()
     gated.work()
     assert "--trailer 'Handoff-Skip: urgent'" in gated.commit(env={"HANDOFF_SKIP": "urgent"}).text
+
+
+def test_a_next_line_below_a_sign_off_does_not_double_it(pushed):
+    pushed.work()
+    pushed.commit("Add retries", "-s", "--trailer", "Next: add jitter")
+    pushed.git("commit", "-s", "--amend", "--no-edit")
+    assert keys(pushed) == ["Next", "Signed-off-by"]

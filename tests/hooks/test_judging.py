@@ -328,13 +328,20 @@ def test_trailers_that_were_not_earned_are_stripped(gated, options):
     assert "Handoff" not in gated.message()
 
 
-def test_a_waiver_is_not_copied_to_other_work(gated):
+@pytest.mark.parametrize("way", ["plain", "pre-commit"])
+def test_a_waiver_is_not_copied_to_other_work(hooked):
+    hooked.work()
+    hooked.commit(env={"HANDOFF_SKIP": "a spike"})
+    hooked.git("commit", "--amend", "-C", "HEAD")
+    assert hooked.trailers() == [("Handoff-Skip", "a spike")]
+    hooked.work()
+    hooked.git("commit", "-C", "HEAD", code=1)
+
+
+def test_the_printed_fix_keeps_signing_and_the_date(gated):
     gated.work()
-    gated.commit(env={"HANDOFF_SKIP": "a spike"})
-    gated.git("commit", "--amend", "--no-edit")
-    assert gated.trailers() == [("Handoff-Skip", "a spike")]
-    gated.work()
-    gated.git("commit", "-C", "HEAD", code=1)
+    refusal = gated.commit("Retry", "-S", "--date=2020-01-01", code=1).text
+    assert {"-S", "--date=2020-01-01"} <= set(printed_fix(refusal))
 
 
 def test_an_abandoned_commit_does_not_touch_a_later_merge(gated):

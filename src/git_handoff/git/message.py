@@ -94,6 +94,20 @@ def with_trailers(message: Message, trailers: Trailers) -> Message:
     return message._replace(body=[*message.body[:position], *lines, *message.body[position:]])
 
 
+def signed_once(message: Message) -> Message:
+    """`commit --amend -s` signs again when a trailer, such as `Next:`, stands below the sign-off."""
+    *earlier, last = message.body or [""]
+    if not last.startswith(_SIGN_OFF):
+        return message
+    for index in reversed(range(len(earlier))):
+        if earlier[index] == last:
+            return message._replace(body=[*earlier[:index], *earlier[index + 1 :], last])
+        # Anybody else's trailer in between may be what was signed again.
+        if not _key(earlier[index]).startswith(("next", "handoff")):
+            break
+    return message
+
+
 def with_hint(message: Message, lines: Sequence[str]) -> Message:
     """Add comment lines to git's own. Below the scissors, if there are any, since all above may be kept."""
     hint = [f"{message.comment} {line}" for line in lines]

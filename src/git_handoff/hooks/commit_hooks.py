@@ -5,7 +5,9 @@ in doubt, pre-commit gives it without the message. The scanner is imported only 
 """
 
 import os
+import re
 import shlex
+from itertools import dropwhile
 
 from git_handoff.errors import HandoffError
 from git_handoff.findings import Finding, graded, has_errors
@@ -38,6 +40,7 @@ from git_handoff.spelling import runnable
 _REPLAYS = (state.REBASE, state.REPLAY)  # a replayed commit keeps its own trailers
 _MOST_NAMED_PATHS = 8
 _PARTIAL = {"-p", "--patch", "--interactive", "-i", "--include"}
+_REPEATED = r"-S\w*|--(no-)?gpg-sign(=.*)?|--date=.*|--reset-author"  # options that a retry must not lose
 
 
 def before_message(hooks: Hooks, *, is_plain: bool, is_deferred: bool) -> Verdict:
@@ -79,6 +82,9 @@ def annotate_message(repo: Repo, location: str, source: str, *, is_plain: bool) 
 def judge_message(repo: Repo, location: str, *, is_plain: bool) -> Verdict:
     """commit-msg, where it can refuse. Whatever stops the commit, its message is kept."""
     file = MessageFile(repo, location)
+    # Under a framework, prepare-commit-msg may not have run to drop a waiver that was given for other work.
+    if waiver_in(file.text) and not requested_waiver() and _reuses_message() and not state.is_amending(repo):
+        file.drop_waiver()
     try:
         pending, waiver = _pending_with(file)
     except HandoffError as error:
@@ -174,21 +180,30 @@ def _waiver_line(pending: Pending) -> str:
     return ": ".join(trailer).replace("\n", "")
 
 
+def _commit_arguments() -> list[str]:
+    return list(dropwhile(lambda word: word != "commit", state.git_arguments() or ()))
+
+
+def _reuses_message() -> bool:
+    return any(re.match(r"-[aqsv]*C|--reuse-message", word) for word in _commit_arguments())
+
+
 def _retry(file: MessageFile, pending: Pending) -> str:
     """The command that makes this commit again, from the user's folder and with the message that we keep."""
     repo, folder = file.repo, os.environ.get("GIT_PREFIX", "")
-    words = ["git", "commit"]
+    words, typed = ["git", "commit"], _commit_arguments()
     if pending.amended:
         words.append("--amend")
     elif not pending.changes and not pending.operation:
         words.append("--allow-empty")
     if os.path.basename(os.environ.get("GIT_INDEX_FILE", "")) == "index.lock":
         # A framework hides unstaged changes from us, so look at git's arguments too.
-        is_partial = unstaged(repo) or _PARTIAL.intersection(state.git_arguments() or ())
+        is_partial = unstaged(repo) or _PARTIAL.intersection(typed)
         words.append("--patch" if is_partial else "-a")
     if file.bare.content():
         words += ["-F", os.path.relpath(file.copy_location, os.path.join(repo.root, folder))]
-    if any(word.startswith("--author") for word in state.git_arguments() or ()):
+    words += [word for word in typed if re.fullmatch(_REPEATED, word)]
+    if any(word.startswith("--author") for word in typed):
         words.append(f"--author={pending.commit.author}")
     if not state.commits_named_paths():
         return shlex.join(words)

@@ -7,7 +7,15 @@ from contextlib import suppress
 from functools import cached_property
 
 from git_handoff.git.config import message_settings
-from git_handoff.git.message import Message, Trailers, parse, with_hint, with_trailers, without_trailers
+from git_handoff.git.message import (
+    Message,
+    Trailers,
+    parse,
+    signed_once,
+    with_hint,
+    with_trailers,
+    without_trailers,
+)
 from git_handoff.git.repo import Repo
 from git_handoff.hooks.deferral import has_editor
 from git_handoff.notes.message_lines import FILE_KEY, HANDOFF_KEYS, WAIVER_KEY, next_steps_in
@@ -51,7 +59,9 @@ class MessageFile:
         """Replace the trailers with these keys. `hints` become comments for whoever sees the editor."""
         hints = list(hints)
         if self._will_be_committed():
-            message = with_trailers(without_trailers(self.message, replaced_keys, _MARKS), trailers)
+            message = with_trailers(
+                signed_once(without_trailers(self.message, replaced_keys, _MARKS)), trailers
+            )
         else:
             # Git aborts on an empty message, and no trailer may keep it from doing so.
             message = self.bare
