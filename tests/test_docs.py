@@ -11,7 +11,7 @@ import yaml
 from git_handoff.settings import Settings
 from support import PROJECT, doc_block
 
-PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
+PAGES = [PROJECT / "README.md", PROJECT / "CHANGELOG.md", *sorted(PROJECT.glob("docs/*.md"))]
 needs_sh = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 
 
@@ -27,9 +27,19 @@ def test_the_readmes_first_steps(repo):
 
 
 @needs_sh
+def test_the_walkthrough(repo):
+    script = "".join(re.findall(r"(?ms)^```sh\n(.*?)^```", page("docs/walkthrough.md")))
+    said = repo.run("sh", "-ec", script)
+    assert "a note is due before you push" in said.stderr and "handoff: ok" in said.text
+    brief = said.stdout.partition("## Where this stands")[2]
+    assert "- cap the delay at one minute" in brief and "whole milliseconds" in brief
+    assert brief.count("A fixed delay in reconnect.py failed") == 2  # the second is from `why`
+
+
+@needs_sh
 def test_the_demo_runs_and_the_picture_shows_its_output(repo):
     def timeless(text):
-        return re.sub(r"notes/\S+", "notes/", text)
+        return re.sub(r"notes/\S+|\d{4}-\d\d-\d\d \d\d:\d\d|as \w{7}|message-\w+", "", text)
 
     demo = repo.run(PROJECT / "scripts/demo").stdout
     pictured = [html.unescape(line) for line in re.findall(r">([^<\n]+)</text>", page("docs/refusal.svg"))]
@@ -50,9 +60,9 @@ def test_the_readmes_ci_step(gated):
 def test_the_snippets_of_the_other_pages(gated):
     gated.write(".handoff.toml", doc_block("docs/settings.md", "toml", "allowance"))
     assert gated.json("status")["allowance"] == 25
-    gated.handoff("wrap-up", "--yes", stdin=doc_block("docs/commands.md", "json", "learned"))
+    gated.handoff("wrap-up", "--yes", stdin=doc_block("docs/writing.md", "json", "learned"))
     assert "whole cents #billing" in gated.read("MEMORY.md")
-    for name, words in (("commands", "handoff write"), ("memory", "memory add")):
+    for name, words in (("writing", "handoff write"), ("memory", "memory add")):
         gated.run("sh", "-ec", doc_block(f"docs/{name}.md", "sh", words))
     assert doc_block("docs/formats.md", "markdown", "# Memory").split("\n")[-2] in gated.read("MEMORY.md")
 
