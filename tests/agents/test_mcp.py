@@ -154,6 +154,7 @@ def test_tools_act_on_the_agents_worktree_or_refuse(gated, repo):
         assert "several worktrees" in await call("store_handoff", fails=True, branch="tax", **note)
         assert "`project`" in await call("store_memories", fails=True, project="shop", memories=facts)
         assert "another repository" in await call("store_handoff", fails=True, project=str(repo.path), **note)
+        assert "relative" in await call("store_handoff", fails=True, project="../other", **note)
         await call("store_handoff", project=str(other.path), **note)
         await call("store_memories", project=str(other.path), memories=facts)
         assert "Tax tables" in await call("get_handoff", project=str(other.path))

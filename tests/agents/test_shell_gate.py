@@ -34,6 +34,8 @@ def branch(gated):
     ("line", "subcommands"),
     [
         ("git -C src -c a=b push 2>&1 | tail", ["push"]),
+        ("git commit -m 'see #4 # too' && git push # it's time", ["commit", "push"]),
+        ("bash -e -xc 'git push'; eval 'git push'; echo a | xargs git push origin", ["push"] * 3),
         ("A=1 timeout 60 /usr/bin/git push", ["push"]),
         ("(cd src; git add .)\n# it's time\ngit \\\n push", ["add", "push"]),
         ("if true; then bash -c 'git commit && git push'; fi", ["commit", "push"]),
@@ -77,6 +79,7 @@ def test_a_stale_commit_is_reported_once_and_its_push_denied_until_the_fix(branc
     assert not denial(branch, "make test && git push") and not denial(branch, "git push -n origin topic")
     assert "stale" in denial(branch, "(cd / && ls); git push --all")
     branch.git("switch", "-q", "topic")
+    assert "stale" in denial(branch, "git push # to share it")
     assert "stale" in denial(branch, 'cd src && git push origin "$(git branch --show-current)"')
     branch.commit_unchecked("Add the app\n\nNext: add its tests", "--amend")
     assert answer(branch, "after-tool", COMMIT) == {} and not denial(branch, "git push")

@@ -91,7 +91,10 @@ def build_server() -> Server:
 
 def _checkout(project: str, branch: str) -> str:
     """The checkout that the agent is in. A client starts its server once, and its agent may move on."""
+    project = os.path.expanduser(project)
     named = project if os.path.isabs(project) else ""  # anything else is only the project's name
+    if not named and project.startswith(".."):
+        raise HandoffError("the server cannot tell where a relative `project` starts", _NAME_THE_FOLDER)
     if named and not os.path.isdir(named):
         raise HandoffError("`project` names a folder that does not exist", _NAME_THE_FOLDER)
     if _is_outside_any_project():

@@ -3,13 +3,18 @@
 import os
 import re
 import shlex
+from itertools import pairwise
 from typing import NamedTuple
 
 _MOST_CHARS = 20_000
 _OPERATORS = "();<>|&\n"
 _HERE_DOCUMENT = r"(?s)<<-?[ \t]*['\"]?(\w+)['\"]?([^\n]*)\n(?:.*?\n)??\t*\1(?=\n|$)"
+_QUOTED_OR_COMMENT = r"""('[^']*'|"(?:\\[\s\S]|[^"\\])*"|\\.)|(?<![^\s;&|(])#.*"""
 # Words that can stand before the program's name. Numbers and options are their arguments.
-_PREFIX = r"\w+=.*|-.*|\d\w*|[!{]|if|then|else|do|while|until|command|env|exec|nice|nohup|sudo|time|timeout"
+_PREFIX = (
+    r"\w+=.*|-.*|\d\w*|[!{]|if|then|elif|else|do|while|until"
+    r"|command|env|exec|nice|nohup|sudo|time|timeout|xargs"
+)
 _SHELLS = ("sh", "bash", "zsh")
 _GIT_OPTIONS_WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace")
 
@@ -29,10 +34,10 @@ def commands(line: str, folder: str) -> list[Command] | None:
     """The simple commands in order, following `cd`. None when the line cannot be read."""
     if "<<" in line:
         line = re.sub(_HERE_DOCUMENT, r"\2", line)
-    # A comment ends at its line's end, which shlex would swallow with it.
-    line = re.sub(r"(?m)^[ \t]*#.*", "", line).replace("\\\n", " ")
     if len(line) > _MOST_CHARS:
         return None
+    # A comment ends at its line's end, which shlex would swallow with it.
+    line = re.sub(_QUOTED_OR_COMMENT, r"\1", line).replace("\\\n", " ")
     lexer = shlex.shlex(line + "\n", posix=True, punctuation_chars=_OPERATORS)
     lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
     try:
@@ -73,8 +78,11 @@ def _unwrapped(command: Command) -> list[Command]:
     program, *arguments = command.words
     program = os.path.basename(program).removesuffix(".exe")
     folder = command.folder
-    if program in _SHELLS and len(arguments) > 1 and arguments[0] in ("-c", "-lc"):
-        return commands(arguments[1], folder) or [command]
+    if program == "eval":
+        return commands(" ".join(arguments), folder) or [command]
+    for option, script in pairwise(arguments if program in _SHELLS else ()):
+        if re.fullmatch(r"-[a-z]*c", option):
+            return commands(script, folder) or [command]
     while program == "git" and len(arguments) > 1 and arguments[0].startswith("-"):
         option = arguments.pop(0)
         value = arguments.pop(0) if option in _GIT_OPTIONS_WITH_VALUE else ""
