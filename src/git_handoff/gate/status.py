@@ -22,7 +22,8 @@ from git_handoff.gate.seen import by_checksum, by_path
 from git_handoff.gate.work import Work, WorkCounter, is_work, total_work
 from git_handoff.git import state
 from git_handoff.git.changes import FileChange, diff, empty_tree, staged, text_lines, unstaged, untracked
-from git_handoff.git.history import Commit
+from git_handoff.git.history import Commit, commits, excluding
+from git_handoff.git.refs import BRANCHES, matching_refs
 from git_handoff.git.snapshot import Snapshot
 from git_handoff.notes.message_lines import next_steps_in
 from git_handoff.project import Project, working_bytes
@@ -130,7 +131,8 @@ def uncommitted_work(project: Project, changes: Sequence[FileChange] | None = No
 
 def mark_work(project: Project) -> dict[str, Any]:
     """This moment, in a form to store as JSON and to give to `work_since`."""
-    return {"head": project.repo.head, "lines": by_checksum(uncommitted_work(project))}
+    tips = [ref.id for ref in matching_refs(project.repo, [BRANCHES])]
+    return {"head": project.repo.head, "tips": tips, "lines": by_checksum(uncommitted_work(project))}
 
 
 def work_since(project: Project, mark: Mapping[str, Any]) -> dict[str, int]:
@@ -143,8 +145,15 @@ def work_since(project: Project, mark: Mapping[str, Any]) -> dict[str, int]:
     if not _is_refused(project, need):
         return {}
     start = repo.resolve(mark["head"])
-    if start != repo.head:
-        changes += diff(repo, "--numstat", start or empty_tree(repo), repo.head or empty_tree(repo))
+    if repo.head and start != repo.head:
+        # A switch or a pull also moves HEAD, but to commits that were there before or are somebody else's.
+        revisions = [repo.head, *excluding(mark.get("tips", []))]
+        author = state.author(repo)
+        new = commits(repo, revisions, options=("--ignore-missing",))
+        own = [commit for commit in new if is_direct_commit(commit, author)]
+        paths = {change.path for commit in own for change in commit.changes}
+        moved = diff(repo, "--numstat", start or empty_tree(repo), repo.head)
+        changes += [change for change in moved if change.path in paths]
     done = Work(uncommitted_work(project, changes))
     return dict(need.uncovered & (done - by_path(mark["lines"], done)))
 
