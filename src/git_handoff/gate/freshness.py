@@ -28,6 +28,7 @@ class Tip(NamedTuple):
     pending: Commit | None = None
     rules_from: Snapshot | None = None  # in CI, the base: a branch cannot exempt its own files
     merged: Collection[str] = ()  # commits that were judged as pull requests, and are no work again
+    pushed: Sequence[str] = ()  # at push, the tips of all its refs
 
 
 class Stretch(NamedTuple):
@@ -67,7 +68,7 @@ def judge_freshness(project: Project, tip: Tip) -> Freshness:
 
 def _measure(project: Project, tip: Tip, stretch: Stretch) -> Freshness:
     settings = project.settings
-    counter = WorkCounter(project, tip.rules_from or tip.snapshot)
+    counter = WorkCounter(project, tip.rules_from or tip.snapshot, tip.pushed)
     work = counter.in_history([commit for commit in stretch.commits if commit.id not in tip.merged])
     unnoted = total_work(work.values())
     asked = after_last_line(project, stretch.commits)

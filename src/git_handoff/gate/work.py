@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from git_handoff import globs
 from git_handoff.git.changes import FileChange, beyond_merge, changed_lines, recount
-from git_handoff.git.history import Commit, commits
+from git_handoff.git.history import Commit, commit_ids, commits, excluding
 from git_handoff.git.snapshot import Attributes, Snapshot
 from git_handoff.places import WORK
 from git_handoff.project import Project
@@ -23,8 +23,9 @@ _COPIES = r"(?m)^ *\(cherry picked from commit ([0-9a-f]{7,64})"
 class WorkCounter:
     """Counts lines of work under one tree's attributes, and keeps a tally of what it left out."""
 
-    def __init__(self, project: Project, tree: Snapshot) -> None:
+    def __init__(self, project: Project, tree: Snapshot, pushed: Sequence[str] = ()) -> None:
         self.project = project
+        self._pushed = pushed
         self.exempt: Counter[str] = Counter()  # lines by the reason
         self._attributes = Attributes(tree, _NOT_WRITTEN_HERE)
 
@@ -69,7 +70,12 @@ class WorkCounter:
     def _not_replayed(self, commit: Commit, changes: Sequence[FileChange], work: Work) -> Work:
         """What is left of a commit's work without the lines that it undoes or copies."""
         repo = self.project.repo
-        copied = _changes_of(self.project, re.findall(_COPIES, commit.message))
+        picked = list(filter(None, map(repo.resolve, re.findall(_COPIES, commit.message))))
+        if picked and self._pushed:
+            # CI cannot compare a pick with a commit that stays in this clone, so push does not either.
+            local = commit_ids(repo, [*picked, *excluding(self._pushed)], "--not", "--remotes", "--not")
+            picked = [source for source in picked if source not in local]
+        copied = _changes_of(self.project, picked)
         sources = copied + [change.reversed() for change in reverted_changes(self.project, commit)]
         if not sources:
             return work
