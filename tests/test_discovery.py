@@ -73,3 +73,8 @@ def test_readers_look_there_until_there_are_settings(repo):
     repo.write(".handoff.toml", "paths = []\n")
     with open_for_reading(str(repo.path)) as project:
         assert project.places.role("docs/HANDOFF.md") != HANDOFF
+
+
+def test_a_dated_handoff_counts_beside_a_fixed_one_in_any_language(repo):
+    files = dict.fromkeys(["HANDOFF.md", "docs/SESSION_HANDOFF_2027-01-04.md"], "Hier stehen wir.\n")
+    assert found_among(repo, files) == ["docs/*HANDOFF*"]

@@ -33,6 +33,7 @@ _STATE_WORDS = frozenset(("status", "state", "next", "log", "current", "latest",
 _OPEN_PARTS = {"next_steps", "in_progress"}
 _STATE_PARTS = {*_OPEN_PARTS, "summary", "done"}
 _MOST_SAMPLES = 5
+_DATE = r"20\d\d[-_]?[01]\d[-_]?[0-3]\d"
 
 
 @contextmanager
@@ -100,10 +101,15 @@ def _is_kept_by_a_tool(path: str) -> bool:
 
 def _is_plainly_named(repo: Repo, path: str) -> bool:
     stem = posixpath.splitext(posixpath.basename(path))[0]
-    if not _HANDOFF_WORD.search(stem) or not _PLAIN_WORDS.issuperset(_other_words(stem)):
+    if not _HANDOFF_WORD.search(stem) or not _has_plain_words(path) or re.search(r"\d", stem):
         return False
     # A manual may have a page `handoffs.md` on a feature of that name. It is not in capitals, nor hidden.
     return stem.isupper() or path.startswith(".") or "session" in stem.lower() or _holds_state(repo, path)
+
+
+def _has_plain_words(path: str) -> bool:
+    stem = posixpath.splitext(posixpath.basename(path))[0]
+    return all(word in _PLAIN_WORDS or word.isdigit() for word in _other_words(stem))
 
 
 def _in_folder(repo: Repo, folder: str, paths: list[str]) -> list[str]:
@@ -135,10 +141,15 @@ def _by_content(repo: Repo, paths: list[str], *, takes_single_files: bool) -> li
     found = []
     for pattern, members in series.items():
         with_state = [path for path in members[-_MOST_SAMPLES:] if _holds_state(repo, path)]
-        if len(with_state) > 1:
+        # A date in a name shows that more will come, and capitals that the file is no page of a manual.
+        dated = [path for path in members if re.search(_DATE, posixpath.basename(path))]
+        in_capitals = [path for path in members if "HANDO" in posixpath.basename(path)]
+        if len(with_state) > 1 or any(map(_has_plain_words, dated)) or (dated and len(in_capitals) > 1):
             found.append(pattern)
-        elif takes_single_files or posixpath.dirname(pattern) + "/" == SERENA_DIR:
-            found += with_state
+        elif posixpath.dirname(pattern) + "/" == SERENA_DIR:
+            found += members
+        elif takes_single_files:
+            found += with_state or in_capitals
     return found
 
 

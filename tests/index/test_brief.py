@@ -237,3 +237,57 @@ def test_a_missing_blob_costs_only_a_detail(repo, tmp_path):
     partial = Scratch(tmp_path / "partial")
     partial.git("remote", "set-url", "origin", tmp_path / "offline")
     assert "Whole cents work well" in partial.handoff("resume").stdout
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Open work / next\n- Add coupons",
+        "## Next valid step\nAdd coupons\n\nSee also:",
+        "## To do\n- Tidy up\n## Next steps\n- Add coupons",
+        "## Next steps\n### Cart ✅\n- Sum the totals\n### Shop\n- Add coupons",
+        "## Next steps\n- **Totals** — DONE. They add up.\n- Add coupons",
+        "<remaining_work>\n- Tidy up\n</remaining_work>\n"
+        "<next_action>\nAdd coupons\n</next_action>\n## Tips\n- Rest",
+        "## Recommended order of work\n1. Add coupons\n## Open items\n- Tidy up",
+        "## Offene Punkte\n- Add coupons",
+        "# Handoff 2026-03-01\n## Cart\nSums\n## Next\n- Add coupons\n"
+        "## Addendum 2026-03-02\nFixed it\n## Addendum 2026-03-03\nFixed it again",
+        "## Work\n### Landed 2026-03-01\nCart\n### Landed 2026-03-02\nTax\n## Next steps\n- Add coupons",
+    ],
+)
+def test_the_first_step_of_a_file_written_by_hand(repo, text):
+    repo.write("HANDOFF.md", text + "\n")
+    steps = texts(repo.json("resume"), "next_steps")
+    assert steps[0] == "Add coupons" and "Rest" not in steps
+
+
+def test_steps_below_a_log_count_while_they_are_kept_up(repo):
+    log = "## 2026-03-02\n- Built the tax\n## 2026-03-01\n- Built the cart\n## Next steps\n- Add coupons\n"
+    for day in (2, 3, 4, 5):
+        commit_file(repo, "HANDOFF.md", log, day)
+        assert texts(repo.json("resume"), "next_steps") == (["Add coupons"] if day < 5 else [])
+        log = f"## 2026-03-0{day + 1}\n- Built part {day}\n{log}"
+
+
+def test_the_line_of_a_reverted_commit_is_no_next_step(repo):
+    commit_file(repo, "HANDOFF.md", "## Next\n- Add coupons\n")
+    repo.stage("cache.py", "size = 1\n")
+    repo.git("commit", "-m", "Add a cache", "-m", "Next: tune the cache")
+    repo.git("revert", "--no-edit", "HEAD")
+    assert texts(repo.json("resume"), "next_steps") == ["Add coupons"]
+
+
+def test_a_long_list_of_decisions_leaves_room_for_the_rest(repo):
+    decisions = "".join(f"- Choice {number} was made for the good of the ledger\n" for number in range(300))
+    setup = "".join(f"- Host {number} serves one of the many regions\n" for number in range(300))
+    repo.write(
+        "HANDOFF.md", f"## Decisions\n{decisions}## Hosts\n{setup}- Staging is still on the old schema\n"
+    )
+    shown = repo.handoff("resume").stdout
+    assert all(words in shown for words in ("Choice 0 ", "Choice 299 ", "Host 0 ", "on the old schema"))
+
+
+def test_bullets_under_a_label_stay_with_it():
+    text = "## Notes\n- **Tests:** unchanged\n## Status\n- Cart is built\n- **Docs:**\n  - New page"
+    assert "Cart is built" in [entry.text for entry in handoff_entries(read_handoffs(text)[0])]

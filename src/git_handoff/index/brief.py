@@ -173,6 +173,8 @@ class _Writer:
             if not excerpt.names_steps:
                 beside = (Excerpt(self.index, other, self.open_ids) for other in self.current.beside)
                 self.steps_from = next((other for other in beside if other.names_steps), excerpt)
+        if self.current.is_merged:
+            excerpt.drop_chores()
         is_whole = not self.max_chars or excerpt.size() <= self.max_chars * _WHOLE_SHARE
         left = excerpt.add_rest(self.page, is_whole=is_whole, gives_steps=self.steps_from is excerpt)
         self.unsaid = [entry for entry in self.unsaid if entry.note != note.key or entry.line in left]

@@ -1,10 +1,12 @@
 """Which handoff is current on a branch, and what was committed after it."""
 
 import posixpath
+import re
 import time
 from typing import NamedTuple
 
 from git_handoff import places
+from git_handoff.errors import HandoffError
 from git_handoff.gate.bases import SHARED_BRANCHES, find_bases
 from git_handoff.git import history, state
 from git_handoff.git.history import Commit, excluding
@@ -17,7 +19,8 @@ from git_handoff.notes.message_lines import is_squash, next_steps_in
 from git_handoff.notes.metadata import date_in
 from git_handoff.text import counted
 
-_MOST_COMMITS = 500
+_MOST_COMMITS, _LAST_ENTRIES = 500, 3
+_REVERTS = r"This reverts commit (\w+)"
 _DAY = 24 * 60 * 60
 # Of several files that are kept side by side, one with such a name says where the work stands.
 _LEADING_NAMES = ("hando", "continue", "active", "current", "state", "status")
@@ -52,14 +55,15 @@ def find_current(index: Index, tip: str, ref: str | None = None, path: str = "")
         recent = [note for note in recent if note.commit] or recent
     # Merging the base in brings newer notes, which do not say where this branch stands.
     ours = [note for note in recent if note.commit in own or not note.commit]
-    together = _kept_together((ours or recent)[0], recent) if recent else []
+    together = _kept_together(index, (ours or recent)[0], recent) if recent else []
     note = together[0] if together else None
     others = recent[: recent.index(ours[0])] + ours if ours else []
 
     commits = []  # back to the note's own
     if tip and (not note or note.commit):
-        commits = recent_commits(index, [tip, f"{note.commit}^!"] if note else [tip], path)
-    lines = [commit for commit in commits if next_steps_in(commit.message)]
+        commits = recent_commits(index, [tip, f"{note.commit}^!"] if note else [tip], path, "--no-patch")
+    reverted = {name for commit in commits for name in re.findall(_REVERTS, commit.message)}
+    lines = [commit for commit in commits if next_steps_in(commit.message) and commit.id not in reverted]
     own_lines = [commit for commit in lines if commit.id in own]
     line = next(iter(own_lines if own_lines or (ours and bases) else lines), None)
     is_line_merged = line is not None and (_came_by_merge(line, commits) or bool(bases and not own_lines))
@@ -88,7 +92,7 @@ def find_current(index: Index, tip: str, ref: str | None = None, path: str = "")
     )
 
 
-def _kept_together(newest: Note, recent: list[Note]) -> list[Note]:
+def _kept_together(index: Index, newest: Note, recent: list[Note]) -> list[Note]:
     """The newest handoff and the files that are kept up together with it, the leading one first."""
     if _is_one_of_a_series(newest):
         return [newest]
@@ -103,13 +107,25 @@ def _kept_together(newest: Note, recent: list[Note]) -> list[Note]:
     together = sorted(by_path.values(), key=lambda note: not _has_leading_name(note))
     if not _has_leading_name(together[0]):
         together = [newest]  # files named for their subjects are separate handoffs
-    # A log may keep the state of the work above its entries.
-    openings = [
-        note
-        for note in recent
-        if note.path == together[0].path and note.line == 1 and date_in(note.title) is None
-    ]
-    return list(dict.fromkeys([*together, *openings]))
+    # A log may keep the state of the work above or below its entries.
+    same_file = [note for note in recent if note.path == together[0].path]
+    above = [note for note in same_file if note.line == 1 and date_in(note.title) is None]
+    below = [note for note in same_file if note.line > 1 and not note.title]
+    return list(
+        dict.fromkeys([*together, *above, *(note for note in below if _is_kept_up(index, note, same_file))])
+    )
+
+
+def _is_kept_up(index: Index, section: Note, entries: list[Note]) -> bool:
+    """Whether a section below a log has changed along with its last few entries. Many are forgotten there."""
+    if not section.commit:
+        return True
+    lines = f"-L{section.line},{section.end}:{section.path}"
+    try:
+        changed = recent_commits(index, [index.tip], "", "--no-patch", "--max-count=1", lines)
+    except HandoffError:  # the working copy's lines may lie past the end of the committed file
+        return True
+    return any(commit.time >= entries[:_LAST_ENTRIES][-1].time for commit in changed)
 
 
 def _is_one_of_a_series(note: Note) -> bool:
@@ -120,9 +136,9 @@ def _has_leading_name(note: Note) -> bool:
     return any(word in posixpath.basename(note.path).lower() for word in _LEADING_NAMES)
 
 
-def recent_commits(index: Index, revisions: list[str], path: str = "") -> list[Commit]:
+def recent_commits(index: Index, revisions: list[str], path: str = "", *more: str) -> list[Commit]:
     # Finding renames would read blobs, which a partial clone may lack.
-    options = ("--no-renames", "--date-order", f"--max-count={_MOST_COMMITS}")
+    options = ("--no-renames", "--date-order", f"--max-count={_MOST_COMMITS}", *more)
     return list(
         history.commits(index.project.repo, revisions, [f":(literal){path}"] if path else [], options)
     )

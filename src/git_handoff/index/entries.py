@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from git_handoff.notes.facts import read_facts
-from git_handoff.notes.headings import BOOKKEEPING, part_of
+from git_handoff.notes.headings import BOOKKEEPING, exact_part, part_of
 from git_handoff.notes.markup import paths_in
 from git_handoff.notes.model import (
     BULLET,
@@ -33,7 +33,7 @@ _STATEMENT_PARTS = ("decisions", "dead_ends", "revisit", "should_know")
 _PROHIBITION = (
     r"(?:^|[.,;:—] |\*\*)(?:[Dd]o (?:not|NOT)|DO NOT|[Dd]on[’']t|[Nn]ever|NEVER) "
     r"(?!\w+ed\b|\w+[^s\W]s\b|(?:know|have|think|need|exist|ran|got|had|were|saw|did|went|made|been)\b)"
-    r"|不要|切勿|严禁|禁止|しないこと|하지 말|금지"
+    r"|不要(?![)）。、なだでにとの]|$)|切勿|严禁|禁止|しないこと|하지 말|금지"
 )
 _LABEL_WORDS = 6
 
@@ -85,7 +85,9 @@ def handoff_entries(handoff: Handoff) -> list[Entry]:
         if first.kind != BULLET or first.heading != heading:
             is_opening = leads_list and first.kind == PARAGRAPH and first.part in LASTING_PARTS
             opening, heading = lead.rpartition(". ")[2] if is_opening else "", first.heading
-        if says_nothing(text):
+            if exact_part(opening) == first.part:
+                opening = ""  # it only repeats the heading
+        if says_nothing(text) or text == "</details>":
             continue
         # A bare label, such as "Blocked:", says too little to tell two items apart.
         words = text if is_lead_in else lead
@@ -248,9 +250,8 @@ def belongs_to(first: Item, item: Item) -> bool:
     if item.part != first.part or item.checked is not None:
         return False
     if first.kind == BULLET:
-        return item.depth > first.depth
+        return item.depth > first.depth and item.under == first.under
     # A whole sentence that ends in a colon is itself the decision or the finding, and its list completes it.
-    is_statement = (
-        first.kind == PARAGRAPH and first.part in _STATEMENT_PARTS and len(first.text.split()) > _LABEL_WORDS
-    )
+    words = re.split(r"\.\s", first.text)[-1].split()
+    is_statement = first.kind == PARAGRAPH and first.part in _STATEMENT_PARTS and len(words) > _LABEL_WORDS
     return is_statement and introduces(first) and item.kind == BULLET and item.heading == first.heading

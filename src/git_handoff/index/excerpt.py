@@ -3,15 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from git_handoff import places
 from git_handoff.index.database import Index
 from git_handoff.index.entries import is_warning
-from git_handoff.index.fitting import Line, Page, Point, Priority, item_line, key_of
+from git_handoff.index.fitting import CHARS_PER_TURN, Line, Page, Point, Priority, item_line, key_of
 from git_handoff.index.store import Note
 from git_handoff.index.threads import path_remarks
-from git_handoff.notes.headings import BOOKKEEPING, letters
+from git_handoff.notes.headings import BOOKKEEPING, letters, part_of
 from git_handoff.notes.markup import is_marked_done, without_comments
 from git_handoff.notes.metadata import AUTHOR, BRANCH, DATE, fields_in
 from git_handoff.notes.model import (
@@ -21,6 +21,7 @@ from git_handoff.notes.model import (
     LABEL_LEVEL,
     LASTING_PARTS,
     META,
+    OTHER,
     PARAGRAPH,
     ROW,
     THREAD_PARTS,
@@ -43,9 +44,32 @@ from git_handoff.notes.summary import (
 from git_handoff.text import printable
 
 _PLAIN_STEP_HEADINGS = ("next", "next step", "next steps")
-_FIRST_STEPS, _FIRST_OF_A_LIST = 3, 3
-_FIRST_THREADS, _TASK_LINES = 10, 5
-_SHORT_CODE_LINES, _LEAD_IN_CHARS = 4, 200
+_FIRST_STEPS, _TASK_LINES, _LEAD_IN_CHARS, _LONG_LIST = 3, 5, 200, 12
+# The priority of a list's items, with the number of its characters from which that holds.
+_OTHER_SHARES = ((Priority.DETAIL, 0), (Priority.EARLIER, 600))
+_OPEN_SHARES = ((Priority.STATE, 0), (Priority.DETAIL, 2400), (Priority.EARLIER, 3600))
+_BACKGROUND_SHARES = ((Priority.STATE, 0), (Priority.DETAIL, 1000), (Priority.EARLIER, 2000))
+_SHARES = {
+    **dict.fromkeys(("in_progress", "should_know", "dead_ends", "update"), _OPEN_SHARES),
+    **dict.fromkeys(("summary", "decisions", "deferred", "revisit"), _BACKGROUND_SHARES),
+    "next_steps": ((Priority.STATE, 0), (Priority.EARLIER, 600)),  # what is said around the steps
+    "done": ((Priority.EARLIER, 0), (Priority.FINISHED, 600)),
+    "reference": ((Priority.FINISHED, 0),),
+}
+# What the repository itself can tell: lists of files and commands, and the proof that finished work works.
+_REFERENCE = (
+    r"(?i)\b(?:files|commands|commits|artifacts|references|metrics|statistics|proof|evidence|tests run"
+    r"|test results|verification|validation|structure|layout)\b|验证|検証|검증"
+)
+# Words with which people stress a thing, or say that it is broken, unfinished or meant to be so.
+_STRESS = (
+    r"\b(?:NOT|NO|ONLY|MUST|ALWAYS|IMPORTANT|CRITICAL|WARNING|OPEN|TODO)\b|[⚠❌🔴🚨⛔]"
+    r"|(?i:\b(?:not yet|still|must|never|always|cannot|can't|doesn't|does not|instead of|on purpose"
+    r"|deliberate|intentional|un(?:tested|verified|proven|resolved)|broken|flaky|workaround|pre-existing"
+    r"|deferred|root cause|noch nicht|bewusst|absichtlich|muss|todavía|falta|pendiente|ainda não"
+    r"|pas encore|пока не|нельзя))"
+    r"|尚未|仍未|必须|有意|不能|未対応|未実装|必須|不可|아직|반드시"
+)
 
 
 class Excerpt:
@@ -59,10 +83,10 @@ class Excerpt:
         self.entries = {entry.line: entry for entry in index.entries(note.key)}
         self.past = past_lines(self.handoff)
 
-        self.step_lines = {step.line for step in next_steps(self.handoff)}
-        self.names_steps = bool(self.step_lines)
-        if not self.names_steps:
-            self.step_lines = {step.line for step in implied_steps(self.handoff)}
+        steps = next_steps(self.handoff)
+        self.names_steps = bool(steps)
+        steps = steps or implied_steps(self.handoff, takes_threads=not places.is_note(note.path))
+        self.step_lines = {step.line: place for place, step in enumerate(steps)}
         items = [*standing_items(self.handoff), *filter(_is_worth_showing, self.handoff.items)]
         items.sort(key=lambda item: item.line)
         groups = grouped(
@@ -74,17 +98,24 @@ class Excerpt:
             one[0].line: other[0].line for one, other in pairwise(self.groups) if _leads(one[0], other[0])
         }
         self.steps = [group for group in self.groups if self._is_with_steps(group[0])]
+        self.steps.sort(key=lambda group: self.step_lines.get(group[0].line, self._led_step(group[0])))
 
     def size(self) -> int:
         """About how many characters it takes to show everything."""
         headings = sum(len(section.heading) + 5 for section in self.handoff.sections)
         return headings + sum(len(item.text) + 6 for group in self.groups for item in group)
 
+    def drop_chores(self) -> None:
+        """Once a branch is merged, it no longer waits on a push or a review."""
+        self.groups = [
+            group for group in self.groups if not (group[0].part in THREAD_PARTS and is_chore(group[0].text))
+        ]
+
     def add_rest(self, page: Page, *, is_whole: bool, gives_steps: bool) -> set[int]:
         """Add all but the next steps. Returns the lines of the items that are left to the later sections."""
         # What a long file keeps from earlier sittings competes with the items of earlier handoffs.
         left = set() if is_whole else {line for line in self.past if self._open_id(line)}
-        headings, turns = _Headings(page), self._turns()
+        headings, claims = _Headings(page), self._claims()
         for group in self.groups:
             item = group[0]
             # An overtaken step is dropped, but an open box or a gotcha that stood in for one is not.
@@ -92,8 +123,9 @@ class Excerpt:
                 self._is_with_steps(item) and (gives_steps or item.part == "next_steps")
             ):
                 continue
-            turn = turns[item.line]
-            priority = Priority.STATE if is_whole else self._priority(item, turn)
+            priority, turn = claims[item.line]
+            if is_whole:
+                priority, turn = Priority.STATE, priority  # the lines may still run out
             line = self._line(group, key_of(self._part(item)))
             line = line._replace(priority=priority, turn=turn, above=headings.above(item, item.under))
             if item.line not in self.lead_ins:
@@ -118,18 +150,42 @@ class Excerpt:
             page.add(line._replace(priority=priority, turn=turn, above=headings.above(item, named)))
 
     def _is_with_steps(self, item: Item) -> bool:
-        return item.line in self.step_lines or self.lead_ins.get(item.line) in self.step_lines
+        return item.line in self.step_lines or self._led_step(item) >= 0
 
-    def _turns(self) -> dict[int, int]:
-        """Each item's place in its section, by its line. Finished items form one list, as do dated ones."""
-        lists: dict[object, list[Item]] = defaultdict(list)
-        for item, *_ in self.groups:
-            lists[item.part if stamp_of(item) or item.part == "done" else item.under].append(item)
-        turns = {}
-        for items in lists.values():
-            for turn, item in enumerate(sorted(items, key=stamp_of, reverse=True)):
-                turns[item.line] = 0 if item.part in THREAD_PARTS and turn < _FIRST_THREADS else turn
-        return turns
+    def _led_step(self, item: Item) -> int:
+        """The place of the step that a lead-in stands above; -1 for any other item."""
+        return self.step_lines.get(self.lead_ins.get(item.line, 0), -1)
+
+    def _claims(self) -> dict[int, tuple[Priority, int]]:
+        """Each item's priority and turn, by its line. A list's turns go by the room that it has had."""
+        lists: dict[object, list[list[Item]]] = defaultdict(list)
+        claims = {}
+        for group in self.groups:
+            item = group[0]
+            part = self._part(item)
+            if item.line in self.past or item.part == REPLACED:
+                claims[item.line] = Priority.NEVER if part == "done" else Priority.HISTORY, 0
+            elif item.line in self.lead_ins or item.line in self.step_lines:
+                claims[item.line] = Priority.STATE, 0
+            elif is_update(item) and part != "done":
+                lists["update"].append(group)
+            elif _is_reference(item) and not is_warning(item.text):
+                lists["reference"].append(group)
+            else:
+                lists[item.under[:1] if part == OTHER else part].append(group)
+        for name, groups in lists.items():
+            shares, used = _SHARES.get(str(name), _OTHER_SHARES), 0
+            for group in _best_first(groups):
+                size = _size(group)
+                middle = used + size // 2
+                priority, start = next((share, start) for share, start in reversed(shares) if middle >= start)
+                if not used:
+                    priority, start = shares[0]
+                if group[0].kind != CODE and _stands_out(group):
+                    priority = min(priority, Priority.DETAIL)
+                claims[group[0].line] = priority, (middle - start) // CHARS_PER_TURN
+                used += size
+        return claims
 
     def _part(self, item: Item) -> str:
         """An item's part as the index has it, where a warning counts as a gotcha wherever it stands."""
@@ -139,23 +195,6 @@ class Excerpt:
         if item.part == "done" or not entry or (item.part in THREAD_PARTS and is_chore(item.text)):
             return item.part
         return entry.part
-
-    def _priority(self, item: Item, turn: int) -> Priority:
-        part = self._part(item)
-        if item.line in self.past or item.part == REPLACED:
-            return Priority.NEVER if part == "done" else Priority.HISTORY
-        if stamp_of(item) and turn >= _FIRST_OF_A_LIST:
-            return Priority.EARLIER if part in LASTING_PARTS else Priority.FINISHED
-        if part in LASTING_PARTS or (item.kind != CODE and (is_update(item) or is_warning(item.text))):
-            return Priority.STATE
-        if part == "summary" and turn < _FIRST_OF_A_LIST:
-            return Priority.STATE
-        is_long_code = item.kind == CODE and item.text.count("\n") >= _SHORT_CODE_LINES
-        if part in BOOKKEEPING or item.kind == ROW or is_long_code:
-            return Priority.FINISHED
-        if part == "done" or item.checked:
-            return Priority.EARLIER if turn < _FIRST_OF_A_LIST else Priority.FINISHED
-        return Priority.DETAIL
 
     def _line(self, group: list[Item], key: str, sources: Sequence[str] = ()) -> Line:
         item = group[0]
@@ -172,9 +211,7 @@ class Excerpt:
         point = Point(_words(group), identifier, self.note.path, item.line, tuple(remarks))
         text = item_line(point, self._marker(item), _label(item))
         point = point._replace(remarks=(*sources, *remarks))  # the text says those once, above the steps
-        return Line(
-            text, key=key, point=point, may_share_line=text.startswith("- ") and key not in ("", "next_steps")
-        )
+        return Line(text, key=key, point=point, may_share_line=key not in ("", "next_steps"))
 
     def _marker(self, item: Item) -> str:
         if item.kind not in (BULLET, HEADING):
@@ -233,6 +270,43 @@ class _Headings:
         self.lead = item, self.page.add(line._replace(may_share_line=False))
 
 
+def _is_reference(item: Item) -> bool:
+    if item.kind == CODE or item.part in BOOKKEEPING:
+        return True
+    if item.part == OTHER:
+        return item.kind == ROW or any(re.search(_REFERENCE, above.heading) for above in item.under)
+    return (
+        item.part == "should_know"
+        and part_of(item.heading) == OTHER
+        and bool(re.search(_REFERENCE, item.heading))
+    )
+
+
+def _stands_out(group: list[Item]) -> bool:
+    return any(is_warning(item.text) or re.search(_STRESS, item.text) for item in group)
+
+
+def _size(group: list[Item]) -> int:
+    return sum(len(item.text) for item in group)
+
+
+def _best_first(groups: list[list[Item]]) -> list[list[Item]]:
+    """What stands out, then the newest of dated items, then as much from each heading as from the others."""
+    by_heading = defaultdict(list)
+    for group in groups:
+        by_heading[group[0].under].append(group)
+    ends = {}
+    for listed in by_heading.values():
+        if len(listed) > _LONG_LIST and listed[0][0].part == "decisions":
+            listed = [*listed[: _LONG_LIST // 2], *reversed(listed[_LONG_LIST // 2 :])]  # it grew at its end
+        for group, end in zip(listed, accumulate(map(_size, listed)), strict=True):
+            ends[group[0].line] = end
+    ordered = sorted(groups, key=lambda group: ends[group[0].line])
+    ordered.sort(key=lambda group: stamp_of(group[0]) or "9", reverse=True)
+    opening = groups[0] if groups[0][0].part == "summary" else None
+    return sorted(ordered, key=lambda group: group is not opening and not _stands_out(group))
+
+
 def _is_worth_showing(item: Item) -> bool:
     """Of the metadata, column names and lines such as "Phase: 3". The brief has its own line for the rest."""
     if item.kind != META:
@@ -255,7 +329,7 @@ def _is_nested(first: Item, item: Item) -> bool:
         return is_under and item.end - first.line <= _TASK_LINES and item.kind in (BULLET, PARAGRAPH)
     # A nested box is a task of its own, except in a step.
     is_own_task = item.checked is False and first.part != "next_steps"
-    return first.kind == BULLET and item.depth > first.depth and item.part == first.part and not is_own_task
+    return first.kind == BULLET and item.depth > first.depth and item.under == first.under and not is_own_task
 
 
 def _detail(item: Item) -> str:

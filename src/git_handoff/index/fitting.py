@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from enum import IntEnum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from git_handoff.notes.model import KNOWLEDGE_PARTS, THREAD_PARTS
 from git_handoff.text import printable
 
 MAX_LINES, MAX_CHARS, LEAST_CHARS = 80, 8000, 600
+CHARS_PER_TURN = 300  # a long item waits longer for its turn
 _BETWEEN_BULLETS = " • "
 
 
@@ -45,7 +47,7 @@ class Line(NamedTuple):
     key: str = ""  # the list in the JSON form that its point belongs to
     point: Point | None = None
     above: tuple[int, ...] = ()  # the places of the headings and lead-ins that it needs
-    may_share_line: bool = False  # with the bullet before it, when lines run out before characters do
+    may_share_line: bool = False  # with the item before it, when lines run out before characters do
 
 
 class Page:
@@ -90,24 +92,27 @@ def item_line(point: Point, marker: str = "- ", label: str = "") -> str:
 def fit(lines: Sequence[Line], max_lines: int, max_chars: int) -> list[int]:
     """The places of the lines that there is room for, in order."""
     chosen: set[int] = set()
-    chars = rows = shared_rows = 0
+    chars = rows = 0
     items = [place for place, line in enumerate(lines) if line.point and line.priority != Priority.NEVER]
     for place in sorted(items, key=lambda place: (lines[place].priority, lines[place].turn, place)):
-        line = lines[place]
-        added = {*line.above, place} - chosen
-        new_chars = sum(len(lines[other].text) + len(_BETWEEN_BULLETS) for other in added)
-        new_rows = sum(lines[other].text.count("\n") + 1 for other in added)
-        can_share = place - 1 in chosen and _are_neighbours(lines[place - 1], line)
-        # Only the current handoff's own substance is a reason to run items together.
-        saved_rows = shared_rows + int(can_share) if line.priority <= Priority.DETAIL else 0
-        if chars + new_chars <= max_chars and rows + new_rows - saved_rows <= max_lines:
+        added = {*lines[place].above, place} - chosen
+        new_chars = chars + sum(len(lines[other].text) + len(_BETWEEN_BULLETS) for other in added)
+        new_rows = rows + sum(lines[other].text.count("\n") + 1 for other in added)
+        if new_chars > max_chars:
+            continue
+        saved_rows = 0
+        # Finished work and history are no reason to run items together.
+        if new_rows > max_lines and lines[place].priority <= Priority.EARLIER:
+            shown = (lines[other] for other in sorted(chosen | added))
+            saved_rows = sum(1 for one, other in pairwise(shown) if _are_neighbours(one, other))
+        if new_rows - saved_rows <= max_lines:
             chosen |= added
-            chars, rows, shared_rows = chars + new_chars, rows + new_rows, shared_rows + int(can_share)
+            chars, rows = new_chars, new_rows
     return sorted(chosen)
 
 
 def joined(lines: Sequence[Line], max_lines: int) -> str:
-    """The lines as one text. Where they are too many, the shortest neighbouring bullets share a line."""
+    """The lines as one text. Where they are too many, the shortest neighbouring items share a line."""
     rows = list(lines)
     for _ in range(sum(line.text.count("\n") + 1 for line in rows) - max_lines):
         pairs = [place for place in range(len(rows) - 1) if _are_neighbours(rows[place], rows[place + 1])]

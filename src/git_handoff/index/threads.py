@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from git_handoff.errors import HandoffError
 from git_handoff.index.database import Index, open_index
-from git_handoff.index.entries import FACTS, SEEN_TAG, Entry
-from git_handoff.index.fitting import Line, Point, Priority, item_line, key_of
+from git_handoff.index.entries import FACTS, HANDOFF, SEEN_TAG, Entry
+from git_handoff.index.fitting import CHARS_PER_TURN, Line, Point, Priority, item_line, key_of
 from git_handoff.index.store import Note
 from git_handoff.index.why import what_became_of
 from git_handoff.notes.markup import plain
@@ -24,8 +24,8 @@ from git_handoff.project import Project
 from git_handoff.text import printable, shorten
 
 _MOST_CANDIDATES = 60  # of one list; no brief has room for more
-_MOST_RELEVANT, _VERY_RELEVANT, _FIRST_TURNS = 4, 12, 2
-_CHARS_PER_TURN, _MOST_MONTHS, _FORGOTTEN_MONTHS = 300, 6, 3
+_MOST_RELEVANT, _VERY_RELEVANT, _FIRST_TURNS = 4, 12, 3
+_MOST_MONTHS, _FORGOTTEN_MONTHS, _REMEMBERED_HANDOFFS = 6, 3, 5
 _DIGEST_CHARS, _CLOSING_CHARS, _HEADING_CHARS = 200, 100, 50
 _MOST_PATHS = 5
 # Only groups that share one of an item's rarest words are compared with it, which keeps grouping linear.
@@ -46,6 +46,7 @@ class EarlierItems:
         """`relevant` comes best first, and `note` is the current handoff."""
         self.index, self.today = index, note.date if note else ""
         self.current = index.entries(note.key) if note else []
+        self.recent = {other.key for other in index.notes(HANDOFF, _REMEMBERED_HANDOFFS)}
         self.relevance: dict[tuple[str, int], int] = {}
         by_place: dict[tuple[str, int], Entry] = {}
         for entry in relevant:
@@ -68,8 +69,9 @@ class EarlierItems:
                 fresh.append(group)
             doubtful += [[entry] for entry in group[1:] if not entry.earlier]
         lines = {}
+        first_turn = max(turns_apart - 2, 0)  # a list that seldom has its turn also starts late
         for place, group in enumerate([*fresh, *doubtful][:most]):
-            priority, turn = self._claim(group[0], place * turns_apart)
+            priority, turn = self._claim(group[0], first_turn + place * turns_apart)
             lines[group[0]] = self._line(group, priority if place < len(fresh) else Priority.HISTORY, turn)
         return lines
 
@@ -80,7 +82,7 @@ class EarlierItems:
             return Priority.MOST_RELEVANT if place < _MOST_RELEVANT else Priority.FIRST_EARLIER, 0
         if place is not None:
             return Priority.EARLIER, 0
-        turn += len(entry.text) // _CHARS_PER_TURN + 2 * min(self._months_old(entry), _MOST_MONTHS)
+        turn += len(entry.text) // CHARS_PER_TURN + 2 * min(self._months_old(entry), _MOST_MONTHS)
         if turn < _FIRST_TURNS:
             return Priority.FIRST_EARLIER, turn + 1
         return Priority.EARLIER, turn
@@ -95,13 +97,10 @@ class EarlierItems:
 
     def _is_forgotten(self, entry: Entry) -> bool:
         """People who keep a file by hand do not close its threads, so the old ones are mostly finished."""
-        if (
-            entry.part not in THREAD_PARTS
-            or is_note(entry.path)
-            or (entry.note, entry.line) in self.relevance
-        ):
+        is_by_hand = entry.kind == HANDOFF and not is_note(entry.path)
+        if entry.part not in THREAD_PARTS or not is_by_hand or (entry.note, entry.line) in self.relevance:
             return False
-        return self._months_old(entry) >= _FORGOTTEN_MONTHS
+        return entry.note not in self.recent or self._months_old(entry) >= _FORGOTTEN_MONTHS
 
     def _without_old_wordings(self, entries: list[Entry]) -> list[Entry]:
         """The items, less those of overwritten versions that were only reworded since."""

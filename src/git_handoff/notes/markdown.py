@@ -22,7 +22,7 @@ def read_items(lines: list[str]) -> list[Item]:
 def read_headings(lines: list[str]) -> list[Item]:
     """The headings alone. This is quick, as it skips the lines that can neither make nor hide one."""
     kept = [
-        line if line[:1] == "#" or "```" in line or "~~~" in line or "--" in line or "==" in line else ""
+        line if line[:1] in "#<" or "```" in line or "~~~" in line or "--" in line or "==" in line else ""
         for line in lines
     ]
     for index, line in enumerate(kept):
@@ -77,7 +77,7 @@ class _Scanner:
         elif first in "`~" and (self.bullets or outermost) and _fence_mark(text):
             self._leave_bullets(indent)
             self._fence(text, indent)
-        elif text.startswith("<!--") and self._comment(text):
+        elif first == "<" and (self._comment(text) or self._section_tag(text)):
             return
         elif (content := self._after_marker(text)) is not None:
             self._bullet(content, indent)
@@ -207,6 +207,8 @@ class _Scanner:
 
     def _comment(self, text: str) -> bool:
         """Read a comment that has its lines to itself."""
+        if not text.startswith("<!--"):
+            return False
         stop = self.number
         if "-->" not in text:
             later = range(self.number, len(self.lines) if self.comments_close else 0)
@@ -221,6 +223,19 @@ class _Scanner:
         self.open += self.lines[self.number : stop]
         self._close()
         self.number = stop
+        return True
+
+    def _section_tag(self, text: str) -> bool:
+        """Some tools write `<next_action>` and `</next_action>` around a part, in place of a heading."""
+        name = text[1:-1].removeprefix("/")
+        if text[-1] != ">" or not name.isidentifier() or name == "summary" or exact_part(name) == OTHER:
+            return False
+        self.bullets = []
+        if text[1] == "/":
+            self._add(META, text)
+        else:
+            self._add(HEADING, name.replace("_", " ").capitalize(), 1)
+        self._close()
         return True
 
     def _front_matter(self) -> None:

@@ -12,6 +12,9 @@ _LONGEST_LABEL = 80
 _CHECK_MARKS = ("✅", "✔", "✓", "☑")
 _DONE_OPENINGS = ("DONE", "[DONE]", "[done]", "RESOLVED", "[RESOLVED]", "[resolved]")
 _DONE_ENDINGS = (" DONE", " RESOLVED", "(DONE)", "(done)", "(resolved)", "(completed)", "(dropped)", "— done")
+# As in "| Sidebar | ✅ Completed | ..." or "**Sidebar** — DONE. It ...", unless more is left to do.
+_DONE_INSIDE = r"[|—–] \**(?:✅|(?:DONE|COMPLETED?|RESOLVED|FIXED|SHIPPED)(?:[.*]|$| [|(0-9]))"
+_PARTLY = r"(?i)\b(?:but|not|pending|remain\w*|still|except|left|needs?|todo|next|partial\w*)\b|[❌⏳🔄⬜]"
 
 # Patterns compile on first use, and each is tried only on text that holds its mark. None can backtrack far.
 _CODE_OR_ESCAPE = r"\\([!-/:-@\[-`{-~])|``+(.+?)``+|`([^`]+)`"
@@ -81,6 +84,8 @@ def is_marked_done(text: str) -> bool:
     """The ways to tick an item without a checkbox: a check mark or "DONE" at an end, or striking it out."""
     text = text.strip("\ufe0f *|")
     if text.startswith((*_CHECK_MARKS, *_DONE_OPENINGS)) or text.endswith((*_CHECK_MARKS, *_DONE_ENDINGS)):
+        return True
+    if re.search(_DONE_INSIDE, text[:200]) and not re.search(_PARTLY, text):
         return True
     # Struck-out words may be followed by what became of them, but other words take their place.
     return text.startswith("~~") and not text[2:].partition("~~")[2].lstrip(" *")[:1].isalpha()

@@ -46,7 +46,7 @@ def is_placeholder(text: str) -> bool:
     text = _bare(text)
     if not text or len(text) > _LONGEST or "`" in text:
         return False
-    if text in ("...", "…") or text.lower().startswith("lorem ipsum"):
+    if text in ("...", "…") or text.lower().startswith(("lorem ipsum", "(filled by ", "(to be filled")):
         return True
     if text[0] in _BRACKETS:
         return _is_all_slots(text)
@@ -78,9 +78,13 @@ def says_nothing(text: str) -> bool:
 
 def says_none(text: str) -> bool:
     """Whether an item says that its section is empty, perhaps with a reason: "None - all went to plan"."""
-    if not text.lstrip("*_(").startswith(("No", "no")) or len(text) > _LONGEST:
+    if len(text) > _LONGEST:
         return False
-    opening, *rest = re.split(r" [-—–] |[;.:] | \(", text, maxsplit=1)
+    opening, *rest = re.split(r" [-—–] |[;.:] | \(|[。（]", text, maxsplit=1)
+    if not opening.isascii() and letters(opening) in _NOTHING:
+        return True
+    if not text.lstrip("*_(").startswith(("No", "no")):
+        return False
     if any(word in ("but", "except", "though") for word in letters(" ".join(rest)).split()):
         return False
     first, *words = letters(opening).split()

@@ -3,7 +3,15 @@
 from collections import Counter
 from itertools import pairwise
 
-from git_handoff.notes.headings import exact_part, is_opening, letters, outright_part, part_of
+from git_handoff.notes.headings import (
+    OPEN_PARTS,
+    exact_part,
+    is_opening,
+    letters,
+    names_update,
+    outright_part,
+    part_of,
+)
 from git_handoff.notes.markdown import read_headings, read_items
 from git_handoff.notes.markup import is_marked_done, split_label
 from git_handoff.notes.metadata import BRANCH, DATE, branch_name, date_in, fields_in
@@ -40,7 +48,10 @@ def read_handoffs(text: str) -> list[Handoff]:
     if not starts:
         return [_Reader(blocks).read()] if blocks else []
     spans = zip(starts, [*starts[1:], len(blocks)], strict=True)
-    handoffs = [_Reader(blocks[start:stop], is_entry=True).read() for start, stop in spans]
+    handoffs = [
+        _Reader(blocks[start:stop], is_entry=not _is_standing(blocks[start].text)).read()
+        for start, stop in spans
+    ]
     if above := blocks[: starts[0]]:
         opening = _Reader(above).read()
         if any(item.part != OTHER and item.kind not in (META, COMMENT) for item in opening.items):
@@ -100,16 +111,32 @@ def _entry_starts(blocks: list[Item]) -> list[int]:
         if index not in named and heading.depth <= level and (index != title or heading.depth == level)
     ]
     parts = {index for index in others if _is_part(headings[index].text)}
+    after = [index for index in others if index > entries[-1]]
+    if any(headings[index].depth < level for index in parts.intersection(after)):
+        return []  # the dated headings are subsections of one handoff
+    if others and others[0] < entries[0] and all(names_update(headings[index].text) for index in entries):
+        return []  # one handoff, with additions
     if parts and min(parts) < entries[0]:
         # A handoff that keeps a few dated sections among its parts is still one handoff.
         if len(entries) <= max(len(others), 2) or any(headings[index].depth < level for index in parts):
             return []
+    elif parts and parts.issubset(after) and _falls(headings[entries[0]], headings[entries[-1]]):
+        # No other entry has such headings, so they are the log's own and not its oldest entry's.
+        return [*entries, min(parts)]
     elif parts:
         # Entries whose parts have headings of the entries' own level.
         return entries if len(entries) > 1 or entries[0] == title else []
     later = [index for index in others if index > entries[0]]
     is_log = len(entries) > len(later) and (len(entries) > 1 or len(others) <= 2)
     return sorted(entries + later) if is_log else []
+
+
+def _is_standing(heading: str) -> bool:
+    return _is_part(heading) and not _names_an_entry(heading) and date_in(heading) is None
+
+
+def _falls(first: Item, last: Item) -> bool:
+    return (date_in(first.text) or "") > (date_in(last.text) or "9")
 
 
 def _entry_headings(headings: dict[int, Item]) -> list[int]:
@@ -198,6 +225,11 @@ class _Reader:
     def _part(self, heading: str) -> str:
         """A subheading belongs to the part above it, unless it is the very name of another."""
         above = self.headings[-1].part if self.headings else OTHER
+        # Under "Next steps", a heading with a check mark is a step that was taken.
+        if above in OPEN_PARTS and is_marked_done(heading) and part_of(heading) not in OPEN_PARTS:
+            return "done"
+        if above != "decisions" and heading.endswith("✅") and part_of(heading) == OTHER:
+            return "done"
         if not self._is_mixed():
             part = outright_part(heading)
             return above if part in _MIXED else part
@@ -216,7 +248,9 @@ class _Reader:
         text, kind = block.text, block.kind
         if self.inline and not block.depth and (kind != BULLET or self.inline_kind == BULLET):
             self.inline = None
-        if kind == META:
+        if kind == META and text.startswith("</"):
+            self.headings, self.label, self.inline = [], None, None
+        elif kind == META:
             self._front_matter(block)
         elif kind in (BULLET, PARAGRAPH, ROW) and not block.depth and block.checked is None:
             around = self._around()

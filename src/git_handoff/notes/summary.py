@@ -2,10 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
 
-from git_handoff.notes.headings import BOOKKEEPING, exact_part, is_opening, letters, part_of, phrases
+from git_handoff.notes.headings import (
+    BOOKKEEPING,
+    exact_part,
+    is_opening,
+    letters,
+    names_update,
+    part_of,
+    phrases,
+)
 from git_handoff.notes.markup import is_marked_done, plain, split_label, undecorated
 from git_handoff.notes.metadata import date_in, field_of
 from git_handoff.notes.model import (
@@ -24,7 +31,7 @@ from git_handoff.notes.model import (
     Item,
     Section,
 )
-from git_handoff.notes.placeholders import says_nothing
+from git_handoff.notes.placeholders import says_none, says_nothing
 from git_handoff.notes.words import word_count
 
 REPLACED = "replaced"  # the part of an open item that a later "Update" in its handoff has overtaken
@@ -44,11 +51,15 @@ _ORDERS = (
     "deploy ",
 )
 _REPORTING = phrases("current, currently, head, main, master, last, status, shipped, merged, completed")
-_UNFINISHED = r"\*\*(?:Not yet|NOT yet|Still to|Still need|TODO|Next\b(?!\.js))"
+_UNFINISHED = r"\*\*(?:Not yet|NOT yet|Still to|Still need|TODO|Next\b(?!\.js))|[.;—] Next(?: steps?)?: "
 _PAST_WORDS = phrases("""previous, previously, prior, earlier, older, past, historical, history, archive,
     archived, original, superseded, verlauf, historique, historial, histórico, история, 历史, 過去, 이전""")
-_UPDATE_WORDS = phrases("""update, updated, addendum, correction, postscript, nachtrag, mise à jour,
-    actualización, atualização, aggiornamento, обновление, 更新, 补充, 追記, 업데이트""")
+_HINTS = (
+    r"(?i)\b(?:next\b(?!\.js)|immediate|priorit|recommend|actions? (?:needed|required)|resum|continu[ea]\b"
+    r"|pick(?:ing)? up|upcoming|retomar|weiter)|继续|建议|再開|이어"
+)
+_MOST_IMPLIED = 3
+_BACKLOG = r"(?i)to ?do|remaining|missing|outstanding|left to|is left|roadmap|optional|long.term"
 
 
 def summary_line(handoff: Handoff, new: Sequence[Item] = ()) -> str:
@@ -79,25 +90,53 @@ def next_steps(handoff: Handoff) -> list[Item]:
     # "Start here" and "Queued" also hold what is for later, or no step at all.
     named = [step for step in steps if not is_opening(step.heading) and _is_named(step)]
     steps = named or [step for step in steps if _REPORTING.isdisjoint(letters(step.text[:30]).split()[:3])]
-    if any(step.kind in (BULLET, ROW, HEADING) for step in steps):
-        # Prose around a list introduces it or comments on it, unless it has a label such as "Next:".
-        steps = [step for step in steps if step.kind != PARAGRAPH or _is_labelled_step(step)]
+    # Prose around a list introduces it or comments on it, unless it has a label such as "Next:".
+    lists = {_steps_heading(step) for step in steps if step.kind != PARAGRAPH}
+    steps = [
+        step
+        for step in steps
+        if step.kind != PARAGRAPH or _is_labelled_step(step) or _steps_heading(step) not in lists
+    ]
+    steps = [step for step in steps if step.kind != PARAGRAPH or not introduces(step)] or steps
     steps = steps or [item for item in items if item.checked is False and item.part != "deferred"]
-    outermost = min((step.depth for step in steps), default=0)
-    return [step for step in steps if step.depth == outermost]
+    steps = steps or [item for item in items if item.part == "next_steps" and item.kind == CODE][:1]
+    # Where there are "Next steps" as well as a "To do" list, they say what comes first.
+    return sorted(_outermost(steps), key=lambda step: re.search(_BACKLOG, step.heading) is not None)
 
 
-def implied_steps(handoff: Handoff) -> list[Item]:
-    """What comes nearest to a step where none is named: an order to the reader, or a bold "Not yet"."""
+def _outermost(items: list[Item]) -> list[Item]:
+    depth = min((item.depth for item in items), default=0)
+    return [item for item in items if item.depth == depth]
+
+
+def implied_steps(handoff: Handoff, *, takes_threads: bool) -> list[Item]:
+    """What comes nearest to a step where none is named. With `takes_threads`, that may be what is open."""
     past = past_lines(handoff)
     if any(item.line not in past for item in handoff.part("next_steps")):
         return []  # it says "None", or has ticked them all
-    found = []
+    orders, hinted, threads = [], [], []
     for item in standing_items(handoff):
+        if item.checked or item.line in past or item.kind == CODE or says_nothing(item.text):
+            continue
         is_addressed = "next" in item.heading.lower() and item.text.lower().startswith(_ORDERS)
-        if (is_addressed or re.search(_UNFINISHED, item.text)) and not item.checked and item.line not in past:
-            found.append(item)
-    return found
+        if is_addressed or _has_next_label(item) or re.search(_UNFINISHED, item.text):
+            orders.append(item)
+        elif says_none(item.text) or (item.kind == PARAGRAPH and introduces(item)):
+            continue
+        elif item.part == OTHER and any(re.search(_HINTS, above.heading) for above in item.under):
+            hinted.append(item)
+        elif item.part == "in_progress" and takes_threads:
+            threads.append(item)
+    return orders or _outermost(hinted or threads)[:_MOST_IMPLIED]
+
+
+def _steps_heading(step: Item) -> Section:
+    return next((above for above in step.under if above.part == "next_steps"), step.under[0])
+
+
+def _has_next_label(item: Item) -> bool:
+    label, rest, _ = split_label(item.text)
+    return bool(rest) and label.count(" ") < 3 and part_of(label) == "next_steps"
 
 
 def _is_named(step: Item) -> bool:
@@ -150,13 +189,7 @@ def _after_updates(items: list[Item]) -> list[Item]:
 
 
 def is_update(item: Item) -> bool:
-    """Whether an item stands under "Update", "Update: ..." or the like; "Update the docs" is a task."""
-    return any(_names_update(above.heading) for above in item.under)
-
-
-@lru_cache(maxsize=1024)
-def _names_update(heading: str) -> bool:
-    return letters(re.split(r"[:：(—–0-9]| - ", heading, maxsplit=1)[0]) in _UPDATE_WORDS
+    return any(names_update(above.heading) for above in item.under)
 
 
 def _with_titled_tasks(items: list[Item]) -> list[Item]:
