@@ -367,3 +367,10 @@ def test_of_two_writes_the_trailer_is_about_this_work(gated):
     gated.git("add", ".handoff")
     gated.commit()
     assert dict(gated.trailers())["Handoff"] == "Reconnect now backs off"
+
+
+@pytest.mark.parametrize(("option", "is_above"), [("-v", True), ("--cleanup=scissors", False)])
+def test_the_hint_stands_above_the_scissors_where_git_strips_it(gated, option, is_above):
+    gated.work()
+    shown = gated.git("commit", option, env={"GIT_EDITOR": "cat"}, code=1).stdout
+    assert (shown.index("Next:") < shown.index(" >8 ")) == is_above

@@ -189,3 +189,10 @@ def test_a_line_added_for_the_first_release_is_renewed_and_names_the_committed_w
     repo.handoff("init", "--ci", "github")
     told = repo.commit(env={"PATH": os.path.dirname(shutil.which("git"))}).text
     assert "pipx install .handoff/git_handoff-*.whl" in told and "theirs ran" in told
+
+
+def test_lefthook_settings_repeat_no_key_that_is_there(repo):
+    repo.write("lefthook.yml", "pre-commit:\n  parallel: true\npre-push:\n  scripts: {}\n")
+    told = repo.handoff("init", code=1).stdout
+    assert re.findall(r"(?m)^([a-z-]+):$", told) == ["prepare-commit-msg", "commit-msg"]
+    assert "under `pre-commit:`" in told and "under the `scripts:` of `pre-push:`" in told

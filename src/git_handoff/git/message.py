@@ -109,12 +109,17 @@ def signed_once(message: Message) -> Message:
 
 
 def with_hint(message: Message, lines: Sequence[str]) -> Message:
-    """Add comment lines to git's own. Below the scissors, if there are any, since all above may be kept."""
+    """Add comment lines to git's own, and above the scissors unless git keeps all that stands there."""
     hint = [f"{message.comment} {line}" for line in lines]
     comments = [index for index, line in enumerate(message.closing) if message.is_comment(line)]
     if not comments or hint[0] in message.closing:
         return message
     end = comments[-1] + 1
+    for index in comments[1:]:
+        # With `-v`, git's own comments end in an empty one just above the scissors.
+        if message.closing[index].endswith(_SCISSORS) and message.closing[index - 1] == message.comment:
+            end = index
+            break
     return message._replace(closing=[*message.closing[:end], *hint, message.comment, *message.closing[end:]])
 
 

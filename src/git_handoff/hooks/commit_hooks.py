@@ -105,6 +105,8 @@ def judge_message(repo: Repo, location: str, *, is_plain: bool) -> Verdict:
     if not is_gated:
         return Verdict([])
     file.stamp(*_trailers(pending, need, waiver))
+    if not file.bare.content():  # git is about to abort, so nothing was waived or recorded
+        return Verdict(findings + stale)
     return Verdict(findings + stale, [*filter(None, [need.notice]), *_notices(pending)])
 
 

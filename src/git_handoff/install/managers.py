@@ -33,19 +33,29 @@ def is_private(repo: Repo, folder: str) -> bool:
 def install_lefthook(hooks: Hooks) -> list[str]:
     """Scripts, because lefthook skips a command when it sees no files, as in a push of another branch."""
     repo = hooks.repo
-    report, settings = [], []
+    config = installed.lefthook_configs(repo.root)[0]
+    report, new_stages, additions = [], [], []
     for stage in STAGES:
         script = os.path.join(repo.root, installed.lefthook_script(stage))
         if _is_untouched(script, stage) or (_needs_us(hooks, stage) and not os.path.lexists(script)):
             report += _write_script(repo, script, stage)
-        if _needs_us(hooks, stage):
-            settings += [f"{stage}:", "  scripts:", f"    {SHARED_SCRIPT}:", "      runner: sh"]
-            if stage == "pre-push":
-                settings.append("      use_stdin: true")
-    if settings:
-        config = installed.lefthook_configs(repo.root)[0]
-        report.append("A stage that is listed already takes our lines under its own key, not a second one.")
-        report += [f"Add these settings to {config}, then run: lefthook install", "", *settings, ""]
+        if not _needs_us(hooks, stage):
+            continue
+        lines = [f"    {SHARED_SCRIPT}:", "      runner: sh"]
+        if stage == "pre-push":
+            lines.append("      use_stdin: true")
+        # Lefthook refuses a file that has a key twice.
+        section = hooks.read_config(config).get(stage)
+        if not isinstance(section, dict):
+            new_stages += [f"{stage}:", "  scripts:", *lines]
+        elif "scripts" in section:
+            additions += [f"In {config}, add under the `scripts:` of `{stage}:`", "", *lines, ""]
+        else:
+            additions += [f"In {config}, add under `{stage}:`", "", "  scripts:", *lines, ""]
+    if new_stages:
+        report += [f"Add these settings to {config}:", "", *new_stages, ""]
+    if new_stages or additions:
+        report += [*additions, "Then run: lefthook install"]
     return report
 
 
