@@ -203,3 +203,16 @@ def test_old_conversations_are_forgotten(gated):
 def test_whatever_goes_wrong_it_exits_0_with_json(repo, arguments, stdin):
     repo.write(".handoff.toml", "nonsense = ")
     assert json.loads(repo.handoff("agent-hook", *arguments, stdin=stdin).stdout) == {}
+
+
+def test_looking_at_a_branch_is_no_work_but_committing_on_it_is(gated):
+    gated.git("switch", "-qc", "earlier")
+    gated.work("src/earlier.py")
+    gated.commit_unchecked()
+    gated.git("switch", "-q", "main")
+    answer(gated, "claude", "session-start")
+    gated.git("switch", "-q", "earlier")
+    assert answer(gated, "claude", "stop") == {}
+    gated.work("src/new.py")
+    gated.commit_unchecked()
+    assert "30 changed lines in 1 file" in answer(gated, "claude", "stop")["reason"]

@@ -116,7 +116,13 @@ def test_a_job_of_the_first_release_is_renewed(repo, service, path):
 
 
 @pytest.mark.parametrize(
-    ("answer", "merged"), [("""echo '[{"state":"merged"}]'""", "true"), ("echo '[]'", ""), ("return 22", "")]
+    ("answer", "merged"),
+    [
+        ("""echo '[{"state":"merged","target_branch":"main"}]'""", "true"),
+        ("""echo '[{"state":"merged","target_branch":"topic"}]'""", ""),
+        ("""echo '[{"state":"opened","target_branch":"main"}]'""", ""),
+        ("return 22", ""),
+    ],
 )
 def test_the_gitlab_job_asks_whether_a_push_was_a_merge(repo, answer, merged):
     init(repo, "gitlab")

@@ -27,12 +27,12 @@ class PushedRef(NamedTuple):
 
 def judge_push(repo: Repo, remote: str, refs: Sequence[PushedRef], *, needs_settings: bool) -> Verdict:
     """With `needs_settings`, a tip that has no settings file is only scanned for secrets."""
-    push = _Push(repo, remote, needs_settings)
     # A deletion has no commit, and neither has a tag of a tree.
     tips = {ref: repo.resolve(ref.local_id) for ref in refs if not ref.remote_ref.startswith("refs/notes/")}
     tags = {tip: ref for ref, tip in tips.items() if tip and ref.remote_ref.startswith(TAGS)}
     branches = {ref: tip for ref, tip in tips.items() if tip and not ref.remote_ref.startswith(TAGS)}
 
+    push = _Push(repo, remote, [*tags, *branches.values()], needs_settings)
     verdicts = [push.judge(ref, tip) for ref, tip in branches.items()]
     # A tag below another ref that goes with it brings nothing new, just as if that ref had gone first.
     earlier: list[str] = []
@@ -47,9 +47,10 @@ def judge_push(repo: Repo, remote: str, refs: Sequence[PushedRef], *, needs_sett
 class _Push:
     """What the refs of one push have in common."""
 
-    def __init__(self, repo: Repo, remote: str, needs_settings: bool) -> None:
+    def __init__(self, repo: Repo, remote: str, tips: Sequence[str], needs_settings: bool) -> None:
         self.repo = repo
         self.remote = remote
+        self.tips = tips
         self.needs_settings = needs_settings
         self.known = list({ref.id for ref in matching_refs(repo, [f"{REMOTES}{remote}/"])})
         self.scanned: dict[str, list[str]] = defaultdict(list)  # tips, by what decided their scan
@@ -81,6 +82,7 @@ class _Push:
             name=branch or ref.local_ref,
             switch_to="" if branch == current_branch(repo) else branch,
             is_on_base=is_on_base,
+            pushed=self.tips,
         )
         findings, notices = judge_range(project, own, published)
         earlier = Snapshot(repo, before)

@@ -27,6 +27,7 @@ class Range(NamedTuple):
     is_published: bool = False  # whether a fix has to leave the commits as they are
     is_on_base: bool = False  # whether the tip is that of a base branch, where a forge merges pull requests
     is_merged: bool = False  # whether the forge says that all of it came from pull requests
+    pushed: Sequence[str] = ()  # at push, the tips of all its refs
 
     @property
     def revisions(self) -> list[str]:
@@ -52,7 +53,7 @@ def judge_range(
     findings = leak_findings(project, own.tip, published)
     if len(merged) < len(history):
         findings += content_findings(project, own)
-    tip = Tip(snapshot, lambda: own.bases, rules_from=tree, merged=merged)
+    tip = Tip(snapshot, lambda: own.bases, rules_from=tree, merged=merged, pushed=own.pushed)
     freshness = judge_freshness(gated, tip)
     findings += range_refusal(gated, freshness, own.name, own.switch_to, is_published=own.is_published)
 

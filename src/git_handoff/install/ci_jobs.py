@@ -66,9 +66,10 @@ jobs:
         continue-on-error: true
         env:
           GH_TOKEN: ${{{{ github.token }}}}
+          DEFAULT: ${{{{ github.event.repository.default_branch }}}}
         run: |
           merged=$(gh api "repos/$GITHUB_REPOSITORY/commits/$GITHUB_SHA/pulls" \\
-            --jq 'any(.merged_at != null and .base.ref == env.GITHUB_REF_NAME)')
+            --jq 'any(.merged_at != null and .base.ref == (env.GITHUB_REF_NAME, env.DEFAULT))')
           echo "HANDOFF_MERGED=$merged" >> "$GITHUB_ENV"
       - run: |
           pip install {requirement}
@@ -94,7 +95,11 @@ handoff:
     - |
       url="$CI_API_V4_URL/projects/$CI_PROJECT_ID/repository/commits/$CI_COMMIT_SHA/merge_requests"
       requests=$(test "$CI_COMMIT_BRANCH" && curl -fsS -m 30 -H "JOB-TOKEN: $CI_JOB_TOKEN" "$url") || true
-      case $requests in *'"state":"merged"'*) export HANDOFF_MERGED=true ;; esac
+      for target in "$CI_COMMIT_BRANCH" "$CI_DEFAULT_BRANCH"; do
+        case $requests in
+          *'"state":"merged"'*'"target_branch":"'"$target"'"'*) export HANDOFF_MERGED=true ;;
+        esac
+      done
   script:
     - handoff verify --format gitlab > gl-code-quality-report.json
   artifacts:
