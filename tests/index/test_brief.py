@@ -251,6 +251,9 @@ def test_a_missing_blob_costs_only_a_detail(repo, tmp_path):
         "<next_action>\nAdd coupons\n</next_action>\n## Tips\n- Rest",
         "## Recommended order of work\n1. Add coupons\n## Open items\n- Tidy up",
         "## Offene Punkte\n- Add coupons",
+        "## Next steps\n- Tidy up\n## Immediate next steps\n- Add coupons",
+        "## Product\nShop\n## Stack\nGo\n## Live (2026-03-02)\nCart\n## Built (2026-03-01)\nTax\n"
+        "## Open items\n- Add coupons\n## Hosts\nOne",
         "# Handoff 2026-03-01\n## Cart\nSums\n## Next\n- Add coupons\n"
         "## Addendum 2026-03-02\nFixed it\n## Addendum 2026-03-03\nFixed it again",
         "## Work\n### Landed 2026-03-01\nCart\n### Landed 2026-03-02\nTax\n## Next steps\n- Add coupons",

@@ -114,8 +114,11 @@ def _entry_starts(blocks: list[Item]) -> list[int]:
     after = [index for index in others if index > entries[-1]]
     if any(headings[index].depth < level for index in parts.intersection(after)):
         return []  # the dated headings are subsections of one handoff
-    if others and others[0] < entries[0] and all(names_update(headings[index].text) for index in entries):
+    before = [index for index in others if index < entries[0]]
+    if before and all(names_update(headings[index].text) for index in entries):
         return []  # one handoff, with additions
+    if len(before) > 1 and len(after) >= len(entries) and parts.issubset(before + after):
+        return []  # a few dated sections in the middle of one handoff
     if parts and min(parts) < entries[0]:
         # A handoff that keeps a few dated sections among its parts is still one handoff.
         if len(entries) <= max(len(others), 2) or any(headings[index].depth < level for index in parts):

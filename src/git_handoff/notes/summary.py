@@ -100,8 +100,12 @@ def next_steps(handoff: Handoff) -> list[Item]:
     steps = [step for step in steps if step.kind != PARAGRAPH or not introduces(step)] or steps
     steps = steps or [item for item in items if item.checked is False and item.part != "deferred"]
     steps = steps or [item for item in items if item.part == "next_steps" and item.kind == CODE][:1]
-    # Where there are "Next steps" as well as a "To do" list, they say what comes first.
-    return sorted(_outermost(steps), key=lambda step: re.search(_BACKLOG, step.heading) is not None)
+    return sorted(_outermost(steps), key=_urgency)
+
+
+def _urgency(step: Item) -> tuple[bool, bool]:
+    """Where a handoff has several lists, "Immediate steps" come first and a "To do" list last."""
+    return "immediate" not in step.heading.lower(), re.search(_BACKLOG, step.heading) is not None
 
 
 def _outermost(items: list[Item]) -> list[Item]:
