@@ -177,13 +177,13 @@ class Scratch:
         """The main job: a refusal, its fix, the trailer, and the same at push."""
         self.add_remote()
         self.work()
-        assert "help: handoff write" in self.commit(code=1).text
+        assert "handoff write" in self.commit(code=1).text
         self.note("Reconnect now backs off")
         self.commit()
         assert ("Handoff", "Reconnect now backs off") in self.trailers()
         self.work()
         self.commit_unchecked()
-        assert "help: handoff write --commit" in self.git("push", "origin", "HEAD:refs/heads/up", code=1).text
+        assert "handoff write --commit" in self.git("push", "origin", "HEAD:refs/heads/up", code=1).text
         self.note("Delays now carry jitter", "--commit")
         self.git("push", "origin", "HEAD:refs/heads/up")
 

@@ -33,6 +33,8 @@ MAINTENANCE_BOTS = (
     "pre-commit-ci[bot]",
     "github-actions[bot]",
     "github-actions",
+    "github actions",
+    "github action",
 )
 
 _CHOICES = {"gate": ("commit", "push"), "layout": LAYOUTS}

@@ -17,6 +17,8 @@ from git_handoff.notes.message_lines import next_steps_in, waiver_in
             ["add jitter to the delay", "log it"],
         ),
         ("Next:\n\n* [ ] add jitter", ["add jitter"]),
+        ("Next steps:\n  add jitter", ["add jitter"]),
+        ("Next: to be continued", []),
         ("Next: None.", ["none"]),
         ("Next: continue the port of the parser", ["continue the port of the parser"]),
         ("Next: 添加抖动", ["添加抖动"]),

@@ -39,8 +39,8 @@ def board(project: Project) -> list[Row]:
     bases = [base.id for base in find_bases(project, "")]
     checked_out = {tree.branch or tree.folder: tree for tree in worktrees(repo)}
     refs = {ref.name: ref for ref in unmerged_branches(repo, bases)}
-    for name, tree in checked_out.items():
-        refs.setdefault(name, Ref(name, tree.commit))
+    for name, worktree in checked_out.items():
+        refs.setdefault(name, Ref(name, worktree.commit))
     tips = [ref.id for ref in refs.values()]
     # One walk serves all branches, however many there are.
     history = {commit.id: commit for commit in commits(repo, [*tips, *excluding(bases)])} if tips else {}

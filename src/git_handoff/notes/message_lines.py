@@ -18,7 +18,7 @@ _NOTHING_LEFT = ("none", "nothing", "n a", "na", "done", "all done", "nothing le
 # A step made of these words alone tells the next person nothing.
 _EVASIVE_WORDS = frozenset(
     """continue continuing carry keep going go on proceed resume work working more it this that the with
-    wip same as above before see next step steps etc stuff things x""".split()  # noqa: SIM905
+    wip same as above before see next step steps etc stuff things x tbc later to be continued""".split()  # noqa: SIM905
 )
 
 
@@ -75,8 +75,8 @@ def written_next_steps(message: str) -> list[NextStep]:
             in_list = not steps[-1].text  # `-m "Next:" -m "- ..."` leaves an empty line between the two
         elif _after_bullet(line):
             steps.append(NextStep(_after_bullet(line), number, number, steps[-1].label_line))
-        elif steps[-1].text and not _ends_a_step(line):
-            steps[-1] = steps[-1]._replace(text=f"{steps[-1].text} {line.strip()}", end=number)
+        elif (steps[-1].text or line[0].isspace()) and not _ends_a_step(line):
+            steps[-1] = steps[-1]._replace(text=f"{steps[-1].text} {line.strip()}".lstrip(), end=number)
         else:
             in_list = False
     return steps
