@@ -18,12 +18,14 @@ _TAGS = "\U000e0000-\U000e007f"  # an unseen copy of ASCII, which models read
 _OVERRIDES = "\u202d\u202e"
 _EMBEDDINGS = "\u202a-\u202c\u2066-\u2069"
 _ZERO_WIDTH = "\u034f\u180e\u200b\u200d\u2060-\u2064\ufeff"
-_SELECTORS = "\ufe00-\ufe0f\U000e0100-\U000e01ef"
-_OTHER_MARKS = "\u061c\u115f\u1160\u200c\u200e\u200f\u206a-\u206f\u3164\uffa0\ufff9-\ufffb"
+_IDEOGRAPH_SELECTORS = "\U000e0100-\U000e01ef"  # there are enough of them to spell any text
+_SELECTORS = f"\ufe00-\ufe0f{_IDEOGRAPH_SELECTORS}"
+_OTHER_MARKS = "\xad\u061c\u115f\u1160\u180b-\u180d\u200c\u200e\u200f\u206a-\u206f\u3164\uffa0\ufff9-\ufffb"
 _INVISIBLE = f"[{_TAGS}{_OVERRIDES}{_EMBEDDINGS}{_ZERO_WIDTH}{_SELECTORS}{_OTHER_MARKS}]+"
 # England's flag is a black flag, then "gbeng" in tags, then a cancel tag.
 _FLAG = "\U0001f3f4[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U000e0061-\U000e007a]{1,3}\U000e007f"
 _LONGEST_HONEST_RUN = 3  # an emoji's selector and joiner, or a joiner between direction marks
+_MOST_STRAY_RUNS = 2  # on a line; pasted text brings a pair of zero-width spaces now and then
 
 
 class UnreadableError(HandoffError):
@@ -104,14 +106,22 @@ def hidden_text(line: str) -> Iterator[tuple[re.Match[str], str]]:
     )
     # Phones put this pair around a name that is copied. It cannot reorder text that runs one way.
     needless = _EMBEDDINGS if line.count("\u2068") != line.count("\u2069") else "\u202a-\u202c\u2066\u2067"
+    stray = [run for run in runs if len(run[0]) > 1 and _neighbours(run).isascii()]
     for run in runs:
-        if kind := _hidden_kind(run, "" if is_right_to_left else needless):
+        kind = _hidden_kind(run, "" if is_right_to_left else needless)
+        if not kind and len(stray) > _MOST_STRAY_RUNS and len(run[0]) > 1:
+            kind = "invisible characters spread over a line"
+        if kind:
             yield run, kind
+
+
+def _neighbours(run: re.Match[str]) -> str:
+    return run.string[run.start() - 1 : run.start()] + run.string[run.end() : run.end() + 1]
 
 
 def _hidden_kind(run: re.Match[str], needless_controls: str) -> str:
     line, marks = run.string, run[0]
-    before, after = line[run.start() - 1 : run.start()], line[run.end() : run.end() + 1]
+    before, neighbours = line[run.start() - 1 : run.start()], _neighbours(run)
     flag = re.match(_FLAG, before + marks)
     if flag:
         marks = marks[flag.end() - 1 :]
@@ -123,8 +133,11 @@ def _hidden_kind(run: re.Match[str], needless_controls: str) -> str:
         return "direction controls, with no right-to-left text"
     if len(marks) > _LONGEST_HONEST_RUN:
         return "a run of invisible characters"
+    follows_ideograph = before.isalpha() and before >= "\u3400" and len(marks) == 1
+    if re.search(f"[{_IDEOGRAPH_SELECTORS}]", marks) and not follows_ideograph:
+        return "variation selectors, with no ideograph"
     # No Latin word needs one, and it would split a token so that the scan misses it.
-    is_in_word = len(before + after) == 2 and (before + after).isascii() and (before + after).isalnum()
+    is_in_word = len(neighbours) == 2 and neighbours.isascii() and neighbours.isalnum()
     if is_in_word and re.search(f"[{_ZERO_WIDTH}{_SELECTORS}]", marks):
         return "an invisible character inside a word"
     return ""

@@ -14,6 +14,7 @@ from git_handoff.git.repo import Repo
 
 # A squash or `cherry-pick -n` leaves no ref to its source, but the reflog still knows that commit.
 _ELSEWHERE = ("--all", "--reflog", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD", "FETCH_HEAD", "^HEAD")
+_ATTRIBUTES = "info/attributes"
 _INDEX_TRIES, _INDEX_WAIT_SECONDS = 20, 0.05
 _READ_ONLY = "Not staged, because .git is read-only here. To stage: "
 
@@ -118,11 +119,20 @@ def unstage(repo: Repo, paths: Sequence[str]) -> list[str]:
 def merge_by_union(repo: Repo, path: str) -> None:
     """Have this clone keep both sides' lines of a file in the root, unless it is told how to merge that."""
     if repo.git("check-attr", "merge", "--", path).endswith(": unspecified\n"):
-        location = os.path.join(repo.common_dir, "info", "attributes")
+        location = os.path.join(repo.common_dir, _ATTRIBUTES)
         with suppress(OSError):
             os.makedirs(os.path.dirname(location), exist_ok=True)
             with open(location, "a", encoding="utf-8") as file:
                 file.write(f"\n/{path} merge=union\n")
+
+
+def stop_merging_by_union(repo: Repo) -> None:
+    location = os.path.join(repo.common_dir, _ATTRIBUTES)
+    with suppress(FileNotFoundError):
+        before = files.read_bytes(location)
+        after = re.sub(rb"(?i)\r?\n/memory\.md merge=union\r?\n", b"", before)
+        if after != before:
+            files.replace(location, after)
 
 
 def keep_as_blob(repo: Repo, data: bytes) -> str:

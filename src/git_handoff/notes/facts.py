@@ -40,7 +40,6 @@ _HEADING_WORDS = {
     "open question": "thread",
     "should know": "know",
 }
-_ID_START, _ID_END = "<!-- id: ", " -->"
 _SILENT = (HEADING, CODE, COMMENT, META)
 
 
@@ -69,7 +68,7 @@ def outline(text: str) -> Iterator[Item]:
 
 
 def fact_line(text: str, tags: Sequence[str], identifier: str) -> str:
-    return " ".join(["-", text, *(f"#{tag}" for tag in tags), f"{_ID_START}{identifier}{_ID_END}"])
+    return " ".join(["-", text, *(f"#{tag}" for tag in tags), f"<!-- id: {identifier} -->"])
 
 
 def split_tags(text: str) -> tuple[str, tuple[str, ...]]:
@@ -119,8 +118,5 @@ def _fact(group: list[Item], source: str) -> Item | None:
 
 
 def _without_id(line: str) -> tuple[str, str]:
-    before, start, rest = line.rpartition(_ID_START)
-    identifier, end, after = rest.partition(_ID_END)
-    if start and end and identifier.replace("-", "").isalnum():
-        return (before + after).rstrip(), identifier
-    return line, ""
+    found = re.fullmatch(r"(.*)<!--\s*id:\s*(\w[\w-]*)\s*-->(.*)", line) if "<!--" in line else None
+    return ((found[1] + found[3]).rstrip(), found[2]) if found else (line, "")

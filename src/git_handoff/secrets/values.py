@@ -62,6 +62,9 @@ md txt json yaml yml toml ini cfg conf env xml html css js mjs cjs ts tsx jsx py
 sql ps1 psm1 psd1 png jpg svg pdf mp3 mp4 csv log pem crt p12 p8 sqlite3 zip gz exe dll
 """
 _EXTENSION = frozenset(_EXTENSIONS.split())
+# As in `crypto.pbkdf2Sync(`, `this.#hash(`, `Api().run` and `?.message`.
+_CALL = r"[a-z]{2,}\.#?[a-z]{2}\w*\(|[A-Za-z]{3,}\(\)\.[a-z]{2}|\?\.[a-z]{3,}$"
+_ALGORITHM = r"(?i)(?:(?:x?chacha20|x?salsa20|poly1305|aes|hmac|pbkdf2|sha|rsa|oaep|gcm|cbc|ctr)[\d-]*+)++"
 _LONGEST_CUT_OFF = 32
 
 
@@ -124,7 +127,7 @@ def is_stand_in(value: str) -> bool:
         return True
     if value[0] in "<{[(" or value.startswith("--") or _is_location(value) or _is_variable(value):
         return True
-    if not value.isalnum() and re.search(_PATTERN, value):
+    if re.fullmatch(_ALGORITHM, value) or (not value.isalnum() and re.search(_PATTERN, value)):
         return True
     if len(value) >= 20 and oddness(value) >= 0.5:
         return False
@@ -158,6 +161,8 @@ def _is_name(text: str) -> bool:
 
 
 def _is_code(value: str) -> bool:
+    if re.match(_CALL, value):
+        return True
     head = re.split(r"[(\[<]", value, maxsplit=1)[0]
     parts = head.replace("::", ".").replace("->", ".").replace("?.", ".").split(".")
     if all(part.isidentifier() for part in parts) and oddness(head) < 0.45:
