@@ -119,6 +119,7 @@ class Finding(NamedTuple):
     help: str
     details: tuple[str, ...] = ()  # further lines of the message
     severity: str = ""  # "error" or "warning"; a rule sets it only to excuse a finding
+    alternatives: tuple[str, ...] = ()  # other fixes, when `help` is the cheapest of several
 
 
 class Refused(Exception):

@@ -78,6 +78,7 @@ def finding_lines(finding: Finding, stream: TextIO | None = None) -> list[str]:
         f"{place}: {rule}: {message}",
         *(f"  {runnable(detail)}" for detail in details),
         f"{label} {runnable(fix)}",
+        *(f"  or: {runnable(other)}" for other in _safe_lines(list(finding.alternatives))),
     ]
 
 
@@ -89,6 +90,7 @@ def finding_json(finding: Finding) -> dict[str, object]:
         "line": (finding.line or 1) if finding.path else None,
         "message": "\n".join((finding.message, *map(runnable, finding.details))),
         "help": runnable(finding.help),
+        "alternatives": [runnable(other) for other in finding.alternatives],
     }
 
 

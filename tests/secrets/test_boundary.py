@@ -114,6 +114,8 @@ def test_only_the_boundary_prints():
         "Fine" + "\u200b\u200c" * 8,
         "\U0001f600" + "\U000e0150\U000e0151\U000e0160\U000e0155",
         "pass\u200bword",
+        "Keep\U000e0142 it\U000e0151 so",
+        "Keep \u2062\u2064it \u2064\u2064as \u2062\u2062is",
     ],
     ids=ascii,
 )

@@ -115,6 +115,19 @@ def test_the_screen_never_hides_a_finding(parts, glue):
     assert set(found) <= set(suspects(text))
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "The password goes through Argon2id, and the vault is sealed with XChaCha20-Poly1305.",
+        "this.signingKey = crypto.pbkdf2Sync(phrase, salt)",
+        "this.#password = this.#hashPassword(given);",
+        "hint={errors.password?.message}",
+    ],
+)
+def test_calls_and_names_of_ciphers_are_no_values(line):
+    assert blanked(line) == line
+
+
 def test_a_pragma_or_a_baseline_allows_one_value_and_no_other(gated):
     key, other = made_up_key(1), made_up_key(2)
     gated.stage("HANDOFF.md", f"The fixture is {key} {PRAGMA}\n")

@@ -265,8 +265,8 @@ def _with_entry(data: bytes, entry: Entry) -> bytes:
     if entry.part == "dead_ends" and entry.times > 1 and entry.path.lower() != places.HANDOFF_FILE:
         tags.append(f"{SEEN_TAG}{entry.times}")
     # "It locked the table" says little without the subheading that it stood under.
-    is_subheading = entry.heading and exact_part(entry.heading) == OTHER
-    text = f"{entry.heading}: {entry.text}" if is_subheading else entry.text
+    heading = " / ".join(name for name in entry.heading.split(" / ") if exact_part(name) == OTHER)
+    text = f"{heading}: {entry.text}" if heading else entry.text
     kind = "thread" if entry.part in TAGGED_PARTS else KINDS[entry.part]
     return _with_fact(data, kind, text, tags, entry.id)
 
