@@ -28,7 +28,7 @@ class Commit(NamedTuple):
 
     @property
     def is_noted(self):
-        named = re.findall(r"(?m)^ *Handoff-File: (.*)", self.message)
+        named = re.findall(r"(?m)^Handoff-File: (.*)", self.message)
         return bool(self.news) or any(path in self.tree for path in named)
 
     @property

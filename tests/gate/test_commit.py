@@ -1,6 +1,7 @@
 """The gate at commit, through real `git commit`."""
 
 import os
+import re
 import shlex
 
 import pytest
@@ -14,16 +15,39 @@ def help_command(text):
     return next(line for line in text.splitlines() if line.startswith("help: ")).removeprefix("help: ")
 
 
-def test_a_refusal_says_what_is_uncovered_and_its_fix_works(gated):
-    gated.work("src/app.py", 30)
-    gated.work("src/util.py", 12)
-    refusal = gated.commit(code=1).text
+@pytest.mark.parametrize("place, says", [(0, "Next: "), (1, "Handoff-File: "), (2, "Handoff-Skip: ")])
+def test_a_refusal_says_what_is_uncovered_and_each_fix_works_as_printed(pushed, place, says):
+    def fix(refusal):
+        command = re.findall(r"(?m)^(?:help|  or): (.*)", refusal)[place]
+        pushed.run("sh", "-c", re.sub(r"<[^>]*>", f"Wire up logging {len(refusal)}", command))
+        assert says in pushed.message()
+
+    pushed.work("src/app.py", 30)
+    pushed.work("src/util.py", 12)
+    refusal = pushed.commit("Add the app", code=1).text
     assert "stale: no handoff covers 42 lines" in refusal
     assert "30  src/app.py" in refusal and "12  src/util.py" in refusal
-    assert len(refusal.splitlines()) <= 10
-    fix = help_command(refusal).replace("<what changed and why>", "Added the app and its helpers")
-    gated.run(*shlex.split(fix.replace("<the next step>", "Wire up the logging")))
-    assert gated.commit().text == ""
+    assert len(refusal.splitlines()) <= 7
+    fix(refusal)
+    assert pushed.message().startswith("Add the app\n")
+
+    pushed.work()
+    pushed.commit_unchecked()
+    pushed.work("src/later.py")
+    fix(pushed.git("push", code=1).text)
+    pushed.git("push")
+    assert pushed.git("status", "--porcelain").stdout == "A  src/later.py\n"
+
+
+def test_a_file_moved_without_git_counts_as_the_rename_it_will_be(gated):
+    gated.work("src/app.py", 60)
+    gated.commit("Add the app", "-m", "Next: none")
+    (gated.path / "src/app.py").rename(gated.path / "src/core.py")
+    gated.work("src/core.py", 3, stage=False)
+    status = gated.json("status")
+    assert status["uncovered"] == {"src/core.py": 3} and not status["needs_handoff"]
+    gated.git("add", "-A")
+    assert gated.json("status")["uncovered"] == status["uncovered"]
 
 
 def test_a_refusal_stays_short_for_many_files(gated):

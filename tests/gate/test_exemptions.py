@@ -56,6 +56,24 @@ def test_a_marked_pick_frees_what_it_copies_into_a_file_that_has_changed(pushed)
     assert owed(pushed) == 13
 
 
+def test_push_frees_a_marked_pick_only_where_ci_can(pushed):
+    pushed.git("switch", "-qc", "side")
+    pushed.work(lines=40)
+    pushed.commit_unchecked()
+    pushed.git("switch", "-qc", "backport", "main")
+    pushed.git("cherry-pick", "-x", "side")
+    assert "40 lines" in pushed.git("push", "origin", "backport", code=1).text
+    pushed.git("push", "--no-verify", "origin", "side")
+    pushed.git("push", "origin", "backport")
+
+
+def test_a_file_in_lfs_counts_as_one_line_like_any_binary(gated):
+    gated.stage(".gitattributes", "*.png filter=lfs -text\n")
+    for number in range(6):
+        gated.stage(f"{number}.png", f"version 1\noid sha256:{number}\nsize 9\n")
+    assert sum(gated.json("status")["uncovered"].values()) == 7
+
+
 def test_a_revert_stays_free_where_a_rebase_has_lost_the_id(pushed):
     pushed.work(lines=100)
     pushed.commit_unchecked("Add the app")
@@ -133,4 +151,4 @@ def test_attributes_are_read_as_git_reads_them(repo):
         attributes = Attributes(Snapshot(opened, opened.head), names)
         for path in [*paths, "with space.c"]:
             said = repo.git("check-attr", *names, "--", path).stdout
-            assert attributes.any_is_set(path) == (": set" in said or ": true" in said), path
+            assert bool(attributes.set_on(path)) == (": set" in said or ": true" in said), path

@@ -75,8 +75,8 @@ class History(RuleBasedStateMachine):
         return not owed
 
     def follow_help(self, refusal):
-        fix = re.findall(r"(?m)^help: (.*)", refusal.text)[0]
-        self.run("sh", "-c", re.sub(r"<[^>]*>", lambda _: self.sentence(), fix))
+        fix = re.search(r"(?m)^(?:help|  or): (.*handoff write --commit).*", refusal.text)[1]
+        self.run("sh", "-c", f'{fix} --summary "{self.sentence()}" --next "{self.sentence()}"')
 
     def gated_commit(self, way="plain", author="Ada", *, amend=False, merged=(), is_all=False):
         """Commit what is staged. A refusal is put right by the line that it offers, or else by its help."""
@@ -257,6 +257,8 @@ class History(RuleBasedStateMachine):
     def cherry_pick(self, other, choice, options):
         commit = self.pick(f"HEAD..{other}", choice)
         if commit:
+            if options:  # the model takes the source of a marked pick for published
+                self.git("update-ref", f"refs/remotes/picked/{commit}", commit)
             self.operation("cherry-pick", *options, commit)
 
     @rule(choice=choices)
@@ -267,7 +269,7 @@ class History(RuleBasedStateMachine):
 
     @rule()
     def push(self):
-        published = self.git("for-each-ref", "--format=%(refname)", "refs/remotes").split()
+        published = self.git("for-each-ref", "--format=%(refname)", "refs/remotes/origin").split()
         own = [ref for ref in published if ref.endswith(f"/{self.branch}")]
         has_news = self.git("rev-list", "HEAD", "--not", *(own or published))
         owed = model.owed_at_push(self.history, *self.tips()) if has_news else 0

@@ -61,7 +61,7 @@ def test_a_long_stretch_commits_with_lines_and_needs_a_note_to_push(topic):
     status = topic.json("status")
     assert status["note_due"] and not status["needs_handoff"]
     refusal = push(topic, code=1)
-    assert "no note covers 201 lines" in refusal and "--trailer" not in refusal
+    assert "no note covers 201 lines" in refusal and "help: handoff write --commit\n" in refusal
     assert topic.rules("verify") == ["stale"]
     topic.note("Reconnect now backs off", "--commit")
     push(topic)
@@ -266,3 +266,23 @@ def test_device_files_are_not_work(gated):
     (gated.path / "README.md").unlink()
     os.mkfifo(gated.path / "README.md")
     assert gated.json("status")["uncovered"] == {}
+
+
+def test_a_quoted_trailer_is_no_note(topic):
+    topic.work(lines=201)
+    topic.commit("Retry", *LINE, "-m", f"    Handoff-File: {topic.notes()[0]}")
+    assert "no note covers 201 lines" in push(topic, code=1)
+
+
+def test_a_line_lifts_predates_work_but_a_long_stretch_is_mentioned(topic):
+    topic.note("Fixed a typo in the greeting")
+    topic.work(lines=201)
+    assert "the note predates 201 lines" in topic.commit("Retry", *LINE).text
+
+
+def test_the_fix_that_status_offers_works_with_nothing_to_commit(topic):
+    topic.work()
+    topic.commit_unchecked()
+    offered = re.search(r"help: (git commit .*)", topic.handoff("status").text)[1]
+    topic.run("sh", "-c", re.sub(r"<[^>]*>", "Add jitter", offered))
+    push(topic)

@@ -81,11 +81,15 @@ def _work_lines(project: Project, status: Status) -> Iterator[str]:
         )
         yield f"Committed since the last note: {'at least ' if status.is_partial else ''}{amount}"
     yield from (f"Next: {step}" for step in status.next_steps)
+    # With nothing left to commit, the fix has to make a commit of its own.
+    commit, write = "git commit", "handoff write"
+    if not (status.uncommitted or status.operation):
+        commit, write = "git commit --allow-empty", "handoff write --commit"
     if status.needs_handoff and status.due == LINE and not status.note_due:
-        yield f'help: git commit -m "<subject>" -m {NEXT_LINE}'
-        yield f"  or: handoff write {WRITE_OPTIONS}"
+        yield f'help: {commit} -m "<subject>" -m {NEXT_LINE}'
+        yield f"  or: {write} {WRITE_OPTIONS}"
     elif status.needs_handoff:
-        yield f"help: handoff write {WRITE_OPTIONS}"
+        yield f"help: {write} {WRITE_OPTIONS}"
     elif status.note_due:
         yield "help: handoff write --commit"
 

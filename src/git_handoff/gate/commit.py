@@ -152,6 +152,10 @@ def find_need(pending: Pending, working_copy: Sequence[Document] | None = None) 
     if not need:
         return Need()
     has_line = need.due == LINE and next_steps_in(commit.message)
+    if has_line and need.unaware and need.uncovered.total() > project.settings.note_after:
+        # Push will take the note for all of it, so this is the last chance to say so.
+        amount = counted(need.uncovered.total(), "line")
+        need = need._replace(notice=f"the note predates {amount} of this commit: handoff write --commit")
     if has_line or freshness_level(project, need.rule) == "off":
         return need._replace(rule="", due="")
     return need

@@ -139,7 +139,8 @@ def named_handoffs(project: Project, commit: Commit) -> list[str]:
     """The handoffs in a commit's tree that its `Handoff-File` trailers name."""
     paths = []
     for line in commit.message.split("\n")[1:]:
-        key, _, path = line.strip().partition(": ")
+        # The hooks leave an indented copy alone, as a quotation, so nothing says that it was earned.
+        key, _, path = line.rstrip().partition(": ")
         if key == FILE_KEY and project.places.role(path) == HANDOFF:
             paths.append(path)
     return [path for path in paths if Snapshot(project.repo, commit.id).blob(path)]

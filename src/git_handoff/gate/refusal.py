@@ -21,8 +21,10 @@ from git_handoff.text import counted
 
 WRITE_OPTIONS = '--summary "<what changed and why>" --next "<the next step>"'
 NEXT_LINE = '"Next: <the next step>"'
-_WAIVER = f'{WAIVER_VARIABLE}="<reason>"'
-_EMPTY_COMMIT = 'git commit --allow-empty -m "<subject>"'
+# `--only` keeps what is staged out of these.
+_EMPTY_COMMIT = 'git commit --allow-empty --only -m "<subject>"'
+_AMEND = "git commit --amend --only --no-edit"
+_LINE_OR_NOTE = 'Add a "Next:" line to the commit message, or write a note.'
 _SHOWN_FILES = 5
 
 
@@ -33,20 +35,22 @@ def commit_refusal(pending: Pending, need: Need, retry: str) -> list[Finding]:
         message = f"this note was written before {amount} that it never saw"
     else:
         message = _uncovered(project, need.rule, amount)
-    fixes = []
+    # `git commit <paths>` leaves out a note that is only staged. An amend must not land on the note's commit.
+    write = "handoff write --commit" if commits_named_paths() and not pending.amended else "handoff write"
+    note = f"{write} {WRITE_OPTIONS}"
+    waiver = f'{WAIVER_VARIABLE}="<reason>" {retry or "git commit"}'
+    fixes = [f"{note} && {retry}" if retry else note, waiver]
+    details = work_lines(need.uncovered)
+    has_label = written_next_steps(pending.commit.message)
     if retry and need.due == LINE:
-        lead = "Say what comes next"
-        if written_next_steps(pending.commit.message):
-            lead = 'The Next line names no step. Name one, or "none"'
-        fixes.append(f"{lead}: {retry} --trailer {NEXT_LINE}")
-        fixes.append(f"Or add a note (see help), and then: {retry}")
-    elif retry:
-        fixes.append(f"A Next line will not do here. Add a note (see help), and then: {retry}")
-    fixes.append(f"To go without a handoff: {_WAIVER} {retry or 'git commit'}")
-    # A note that is only staged would be left out of `git commit <paths>`, so it needs a commit of its own.
-    write = "handoff write --commit" if commits_named_paths() else "handoff write"
-    details = (*work_lines(need.uncovered), *fixes)
-    refusal = Finding(need.rule, need.unaware, 0, message, f"{write} {WRITE_OPTIONS}", details)
+        fixes.insert(0, f"{retry} --trailer {NEXT_LINE}")
+        details.append(
+            'The "Next:" line names no step. Name one, or say "none".' if has_label else _LINE_OR_NOTE
+        )
+    elif has_label and need.due != LINE:
+        why = "the first handoff must be a note" if need.rule == "missing" else "note_after is 0"
+        details.append(f'A "Next:" line will not do, as {why}.')
+    refusal = _finding(need.rule, need.unaware, message, details, fixes)
     cause = _not_staged(pending, retry)
     if not cause and not need.unaware:
         cause = _cosmetic(project, pending.commit)
@@ -62,30 +66,29 @@ def range_refusal(
     """`switch_to` is the branch to check out first, when it is not the current one."""
     if not freshness.rule:
         return []
-    switch = f"git switch {shlex.quote(switch_to)} && " if switch_to else ""
-    fixes = []
-    if name.startswith(TAGS):
-        fixes.append("Write it on a branch that holds the tag, and push that branch with the tag.")
     needs_note = freshness.is_missing or freshness.is_note_due
     work = freshness.unnoted if needs_note else freshness.untold
     amount = f"{_amount(work, is_partial=freshness.is_partial)} on {name}"
     message = _uncovered(project, freshness.rule, amount)
+    details = work_lines(work)
+    # Whoever reads CI's refusal may have no hook to record HANDOFF_SKIP.
+    fixes = [f"handoff write --commit {WRITE_OPTIONS}", f'{_EMPTY_COMMIT} --trailer "{WAIVER_KEY}: <reason>"']
     if not needs_note:
-        commit = _EMPTY_COMMIT if is_published else "git commit --amend --no-edit"
-        fixes.append(f"Say what comes next: {switch}{commit} --trailer {NEXT_LINE}")
-        if is_to_be_squashed(freshness.commits[0]):
-            fixes.append("Or squash the fixup commits first, with git rebase -i --autosquash.")
+        fixes.insert(0, f"{_EMPTY_COMMIT if is_published else _AMEND} --trailer {NEXT_LINE}")
+        is_fixup = is_to_be_squashed(freshness.commits[0])
+        details.append(
+            "Squash the fixup commits first: git rebase -i --autosquash" if is_fixup else _LINE_OR_NOTE
+        )
     elif project.settings.note_after and not freshness.is_missing:
         message = f"no note covers {amount} (note_after is {project.settings.note_after})"
     if needs_note and any(next_steps_in(commit.message) for commit in freshness.commits):
-        fixes.append("Without its options, the command below starts from your subjects and Next lines.")
-    # Whoever reads CI's refusal may have no hook to record HANDOFF_SKIP.
-    waive = f'{_EMPTY_COMMIT} --trailer "{WAIVER_KEY}: <reason>"'
-    if not is_published:
-        waive = f"{_WAIVER} git commit --allow-empty"
-    fixes.append(f"To go without a handoff: {switch}{waive}")
-    write = f"{switch}handoff write --commit {WRITE_OPTIONS}"
-    refusal = Finding(freshness.rule, "", 0, message, write, (*work_lines(work), *fixes))
+        fixes[0] = "handoff write --commit"
+        details.append('The note starts from your subjects and "Next:" lines.')
+    if name.startswith(TAGS):
+        details.append("Do that on a branch that holds the tag, and push that branch with the tag.")
+    if switch_to:
+        fixes = [f"git switch {shlex.quote(switch_to)} && {fix}" for fix in fixes]
+    refusal = _finding(freshness.rule, "", message, details, fixes)
     # An edit from before the newest work is not what the user expected to count.
     return _with_cause(project, refusal, _cosmetic(project, freshness.commits[0]))
 
@@ -102,6 +105,11 @@ def work_lines(work: Mapping[str, int]) -> list[str]:
         shown.append((f"in {len(rest):,} more files", sum(lines for _, lines in rest)))
     width = max((len(f"{lines:,}") for _, lines in shown), default=0)
     return [f"  {lines:>{width},}  {path}" for path, lines in shown]
+
+
+def _finding(rule: str, path: str, message: str, details: list[str], fixes: list[str]) -> Finding:
+    """`fixes` start with the cheapest."""
+    return Finding(rule, path, 0, message, fixes[0], tuple(details), alternatives=tuple(fixes[1:]))
 
 
 def _amount(work: Mapping[str, int], *, is_partial: bool) -> str:
@@ -153,8 +161,14 @@ def _with_cause(project: Project, refusal: Finding, cause: Finding | None) -> li
     refusal = refusal._replace(severity="error" if level == "error" else "warning")
     if not cause:
         return [refusal]
-    cause = cause._replace(help=cause.help or refusal.help)
     if project.settings.rules.get(cause.rule, level) != level:
-        return [cause, refusal]
-    details = (f"Still {refusal.rule}: {refusal.message}", *refusal.details)
-    return [cause._replace(details=details, severity=refusal.severity)]
+        return [cause._replace(help=cause.help or refusal.help), refusal]
+    still = f"Still {refusal.rule}: {refusal.message}"
+    if cause.help:
+        return [cause._replace(details=(still,), severity=refusal.severity)]
+    details = (still, *refusal.details)
+    return [
+        refusal._replace(
+            rule=cause.rule, path=cause.path, line=cause.line, message=cause.message, details=details
+        )
+    ]

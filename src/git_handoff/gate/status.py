@@ -1,11 +1,13 @@
 """Where the working copy stands: the gate's question, asked of all uncommitted work at once."""
 
 import os
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from typing import Any
 
+from git_handoff.errors import HandoffError
 from git_handoff.files import TEMPORARY, read_bytes
 from git_handoff.gate.bases import find_bases, is_base_branch
 from git_handoff.gate.commit import (
@@ -27,6 +29,9 @@ from git_handoff.git.refs import BRANCHES, matching_refs
 from git_handoff.git.snapshot import Snapshot
 from git_handoff.notes.message_lines import next_steps_in
 from git_handoff.project import Project, working_bytes
+
+_DELETED = "000000"
+_MOST_PAIRS = 400  # past this, a moved file is looked for only under its old name
 
 
 class Status:
@@ -120,7 +125,36 @@ def uncommitted_changes(project: Project) -> list[FileChange]:
             location = os.path.join(repo.root, change.path)
             change = change._replace(lines=_lines_on_disk(location) if is_work(project, change) else 0)
         changes.append(change)
-    return changes
+    return _with_moves(project, changes)
+
+
+def _with_moves(project: Project, changes: list[FileChange]) -> list[FileChange]:
+    """After a plain `mv`, count the rename that git will see once both paths are staged."""
+    repo = project.repo
+    gone = [change for change in changes if change.mode == _DELETED and is_work(project, change)]
+    new = {change.path for change in changes if gone and not change.mode and is_work(project, change)}
+    few = len(gone) * len(new) <= _MOST_PAIRS
+    namesakes = defaultdict(list)
+    for path in new:
+        namesakes[os.path.basename(path)].append(path)
+
+    @cache
+    def lines_of(path: str) -> Counter[bytes]:
+        with suppress(OSError, HandoffError):
+            return Counter((working_bytes(repo, path) or b"").splitlines())
+        return Counter()
+
+    moves = {}
+    for change in gone:
+        candidates = new if few else new.intersection(namesakes[os.path.basename(change.path)])
+        old = Counter((repo.read(change.old_id) or b"").splitlines()) if candidates else Counter()
+        if old:
+            lines, path = min((((old - lines_of(p)) + (lines_of(p) - old)).total(), p) for p in candidates)
+            if lines <= old.total() / 2:
+                moves[path] = change._replace(path=path, mode="", lines=lines)
+                new.remove(path)
+    moved = {move.old_path for move in moves.values()}
+    return [moves.get(change.path, change) for change in changes if change.path not in moved]
 
 
 def uncommitted_work(project: Project, changes: Sequence[FileChange] | None = None) -> dict[str, int]:

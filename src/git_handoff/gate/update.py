@@ -73,7 +73,7 @@ def why_no_update(document: Document) -> str:
         return "apart from dates, case and punctuation, it repeats what a handoff already says"
     if lines:
         return f"no new line has {MIN_WORDS} words or more"
-    return "it adds no words: dates, headings, placeholders, spacing and the order of lines do not count"
+    return "it changes only dates, headings, placeholders, spacing or the order of lines"
 
 
 class _Known:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from git_handoff import globs
 from git_handoff.git.changes import FileChange, beyond_merge, changed_lines, recount
 from git_handoff.git.history import Commit, commit_ids, commits, excluding
-from git_handoff.git.snapshot import Attributes, Snapshot
+from git_handoff.git.snapshot import LFS, Attributes, Snapshot
 from git_handoff.places import WORK
 from git_handoff.project import Project
 
@@ -35,8 +35,10 @@ class WorkCounter:
             if not is_work(self.project, change):
                 continue
             lines = recount(self.project.repo, change) if change.lines is None else change.lines
-            lines = 1 if change.mode == _SUBMODULE else max(lines, 1)
-            if self._attributes.any_is_set(change.path):
+            attributes = self._attributes.set_on(change.path)
+            # Git counts the lines of the pointer that stands for a submodule or a file in LFS.
+            lines = 1 if change.mode == _SUBMODULE or LFS in attributes else max(lines, 1)
+            if attributes.intersection(_NOT_WRITTEN_HERE):
                 self.exempt["in generated or vendored files"] += lines
             else:
                 work[change.path] += lines

@@ -9,6 +9,8 @@ from git_handoff.git.repo import Repo
 
 _READ_LIMIT = 100_000_000  # settings and baselines; handoffs have a lower limit of their own
 
+LFS = "filter=lfs"
+
 
 class Snapshot:
     """Asking git for `:path` would load the whole index, which is slow in a large repository."""
@@ -72,7 +74,7 @@ class Snapshot:
 
 
 class Attributes:
-    """Some attributes, from a tree's `.gitattributes` files.
+    """Some attributes, and whether a path is in LFS, from a tree's `.gitattributes` files.
 
     `git check-attr` cannot read a commit before git 2.40, and adds local files that CI does not have.
     """
@@ -82,14 +84,14 @@ class Attributes:
         self._names = names
         self._rules: dict[str, list[tuple[list[str], str, bool]]] = {}  # by folder: pattern, name, is set
 
-    def any_is_set(self, path: str) -> bool:
+    def set_on(self, path: str) -> set[str]:
         steps = path.split("/")
         states = {}
         for depth in range(len(steps)):
             for pattern, name, is_set in self._rules_in("/".join([*steps[:depth], ".gitattributes"])):
                 if _matches(pattern, steps[depth:]):
                     states[name] = is_set
-        return any(states.values())
+        return {name for name, is_set in states.items() if is_set}
 
     def _rules_in(self, file: str) -> list[tuple[list[str], str, bool]]:
         if file in self._rules:
@@ -97,7 +99,7 @@ class Attributes:
         rules = self._rules[file] = []
         for line in (self._tree.read(file) or b"").decode("utf-8-sig", "surrogateescape").split("\n"):
             line = line.strip()
-            if line.startswith("#") or not any(name in line for name in self._names):
+            if line.startswith("#") or not any(name in line for name in ("filter", *self._names)):
                 continue
             if line.startswith('"'):
                 pattern, _, rest = line[1:].partition('"')
@@ -107,7 +109,9 @@ class Attributes:
             steps = pattern.removeprefix("/").split("/") if "/" in pattern else ["**", pattern]
             for word in rest.split():
                 name, _, value = word.lstrip("-!").partition("=")
-                if name in self._names:
+                if name == "filter":
+                    rules.append((steps, LFS, value == "lfs"))
+                elif name in self._names:
                     rules.append((steps, name, word[0] not in "-!" and value != "false"))
         return rules
 
