@@ -50,6 +50,7 @@ def counts(sealed_session, tmp_path_factory):
         ("## Done", "## Completed"),
         ("## Done\n", "## Done\n\n- <what you did in this session>\n- TODO\n- (none)"),
         ("## Done\n", "## Done\n\n- Fixed tests"),
+        ("## Done\n", "## Done\n\n- Touched 04.01.2027"),
         ("## Done\n", "## Done\n\n<!-- say what you have done -->"),
         ("- Removed the old polling loop\n", ""),
         (
@@ -80,6 +81,7 @@ def test_cosmetic(counts, old, new):
         ),
         ("now backs off", "no longer backs off"),
         ("1.4.0", "1.5.0"),
+        ("## Done\n", "## Done\n\n- Released 1.5.0"),
         ("jitter to the retry delay", "the retry delay to jitter"),
     ],
 )

@@ -68,11 +68,8 @@ def why_no_update(document: Document) -> str:
     added = [item for handoff in document.handoffs for item in handoff.items if document.adds(item)]
     if added and all(item.part == "working_tree" for item in added):
         return "only its Working Tree section changed"
-    lines = [line for item in added if _is_content(item) for line in _lines(item)]
-    if any(word_count(line) >= MIN_WORDS for line in lines):
-        return "apart from dates, case and punctuation, it repeats what a handoff already says"
-    if lines:
-        return f"no new line has {MIN_WORDS} words or more"
+    if any(_is_content(item) and _lines(item) for item in added):
+        return f"it has no new line of {MIN_WORDS} words or more, apart from dates, case and punctuation"
     return "it changes only dates, headings, placeholders, spacing or the order of lines"
 
 
@@ -105,13 +102,19 @@ _known = lru_cache(maxsize=2)(_Known)  # `status` meets the same note on two wal
 def _gains(document: Document, known: _Known) -> list[tuple[Handoff, list[Item]]]:
     def says_more(item: Item) -> bool:
         return document.adds(item) and any(
-            word_count(line) >= MIN_WORDS and not known.has(line) for line in _lines(item)
+            _is_long_enough(line) and not known.has(line) for line in _lines(item)
         )
 
     gains = [(handoff, list(filter(says_more, _content(handoff)))) for handoff in document.handoffs]
     if not any(items for _, items in gains):
         gains = list(_changed_in_place(document, known))
     return [(handoff, items) for handoff, items in gains if items]
+
+
+def _is_long_enough(line: str) -> bool:
+    """With a version number one word will do, as in "Released 1.5.0"."""
+    has_version = re.search(r"\d\.\d", line) and re.search(r"\d", wording(line))
+    return word_count(line) >= (1 if has_version else MIN_WORDS)
 
 
 def _changed_in_place(document: Document, known: _Known) -> Iterator[tuple[Handoff, list[Item]]]:
