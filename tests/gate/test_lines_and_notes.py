@@ -286,3 +286,12 @@ def test_the_fix_that_status_offers_works_with_nothing_to_commit(topic):
     offered = re.search(r"help: (git commit .*)", topic.handoff("status").text)[1]
     topic.run("sh", "-c", re.sub(r"<[^>]*>", "Add jitter", offered))
     push(topic)
+
+
+def test_a_note_saw_the_work_in_a_file_that_is_renamed_afterwards(topic):
+    topic.work(lines=100)
+    topic.commit("Retry", *LINE)
+    topic.work(lines=30)
+    topic.note("Reconnect now backs off")
+    topic.git("mv", "src/app.py", "src/client.py")
+    topic.commit()

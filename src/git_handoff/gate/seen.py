@@ -75,6 +75,10 @@ def unseen_work(counter: WorkCounter, record: Record, commit: Commit, work: Work
     """The part of a commit's work that its own note never saw."""
     repo = counter.project.repo
     unseen = work - by_path(record.lines, work)
+    for change in commit.changes:
+        if change.old_path != change.path:  # perhaps renamed after the note was written
+            unseen[change.path] -= record.lines.get(_checksum(change.old_path), 0)
+    unseen = +unseen
     has_moved = record.head not in commit.parents and repo.resolve(record.head)
     if unseen and has_moved and record.branch == current_branch(repo):
         # An amend or a soft reset folds in commits that were there when the note was written.
