@@ -47,6 +47,7 @@ def test_the_line_that_a_refusal_offers_works(topic):
 
     topic.work()
     topic.commit_unchecked()
+    topic.git("commit", "--allow-empty", "-m", "Run CI again")
     offered = re.search(r"git commit .*--trailer .*", push(topic, code=1))[0]
     topic.run("sh", "-c", offered.replace("<the next step>", "none"))
     push(topic)

@@ -8,13 +8,15 @@ from git_handoff.findings import Finding
 from git_handoff.gate.commit import Need, Pending, freshness_level
 from git_handoff.gate.documents import edited_handoffs, handoff_documents
 from git_handoff.gate.freshness import Freshness, is_to_be_squashed
-from git_handoff.gate.update import update_among, why_no_update
+from git_handoff.gate.update import MIN_WORDS, update_among, why_no_update
 from git_handoff.gate.verdict import LINE
+from git_handoff.gate.work import unpublished
 from git_handoff.git.changes import is_ignored, unstaged_paths
 from git_handoff.git.history import Commit
 from git_handoff.git.refs import TAGS
 from git_handoff.git.state import commits_named_paths
 from git_handoff.notes.message_lines import WAIVER_KEY, WAIVER_VARIABLE, next_steps_in, written_next_steps
+from git_handoff.notes.words import word_count
 from git_handoff.places import LOG_FILE, NOTES_DIR, ROOT_HANDOFFS
 from git_handoff.project import Project
 from git_handoff.text import counted
@@ -23,7 +25,7 @@ WRITE_OPTIONS = '--summary "<what changed and why>" --next "<the next step>"'
 NEXT_LINE = '"Next: <the next step>"'
 # `--only` keeps what is staged out of these.
 _EMPTY_COMMIT = 'git commit --allow-empty --only -m "<subject>"'
-_AMEND = "git commit --amend --only --no-edit"
+_AMEND = "git commit --amend --allow-empty --only --no-edit"
 _LINE_OR_NOTE = 'Add a "Next:" line to the commit message, or write a note.'
 _SHOWN_FILES = 5
 
@@ -74,14 +76,15 @@ def range_refusal(
     # Whoever reads CI's refusal may have no hook to record HANDOFF_SKIP.
     fixes = [f"handoff write --commit {WRITE_OPTIONS}", f'{_EMPTY_COMMIT} --trailer "{WAIVER_KEY}: <reason>"']
     if not needs_note:
-        fixes.insert(0, f"{_EMPTY_COMMIT if is_published else _AMEND} --trailer {NEXT_LINE}")
+        can_amend = not is_published and unpublished(project.repo, [freshness.commits[0].id])
+        fixes.insert(0, f"{_AMEND if can_amend else _EMPTY_COMMIT} --trailer {NEXT_LINE}")
         is_fixup = is_to_be_squashed(freshness.commits[0])
         details.append(
             "Squash the fixup commits first: git rebase -i --autosquash" if is_fixup else _LINE_OR_NOTE
         )
     elif project.settings.note_after and not freshness.is_missing:
         message = f"no note covers {amount} (note_after is {project.settings.note_after})"
-    if needs_note and any(next_steps_in(commit.message) for commit in freshness.commits):
+    if needs_note and any(map(_can_start_a_note, freshness.commits)):
         fixes[0] = "handoff write --commit"
         details.append('The note starts from your subjects and "Next:" lines.')
     if name.startswith(TAGS):
@@ -105,6 +108,11 @@ def work_lines(work: Mapping[str, int]) -> list[str]:
         shown.append((f"in {len(rest):,} more files", sum(lines for _, lines in rest)))
     width = max((len(f"{lines:,}") for _, lines in shown), default=0)
     return [f"  {lines:>{width},}  {path}" for path, lines in shown]
+
+
+def _can_start_a_note(commit: Commit) -> bool:
+    steps = next_steps_in(commit.message)
+    return bool(steps) and any(word_count(text) >= MIN_WORDS for text in (commit.subject, *steps))
 
 
 def _finding(rule: str, path: str, message: str, details: list[str], fixes: list[str]) -> Finding:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from git_handoff import globs
 from git_handoff.git.changes import FileChange, beyond_merge, changed_lines, recount
 from git_handoff.git.history import Commit, commit_ids, commits, excluding
+from git_handoff.git.repo import Repo
 from git_handoff.git.snapshot import LFS, Attributes, Snapshot
 from git_handoff.places import WORK
 from git_handoff.project import Project
@@ -75,7 +76,7 @@ class WorkCounter:
         picked = list(filter(None, map(repo.resolve, re.findall(_COPIES, commit.message))))
         if picked and self._pushed:
             # CI cannot compare a pick with a commit that stays in this clone, so push does not either.
-            local = commit_ids(repo, [*picked, *excluding(self._pushed)], "--not", "--remotes", "--not")
+            local = unpublished(repo, [*picked, *excluding(self._pushed)])
             picked = [source for source in picked if source not in local]
         copied = _changes_of(self.project, picked)
         sources = copied + [change.reversed() for change in reverted_changes(self.project, commit)]
@@ -99,6 +100,11 @@ class WorkCounter:
 
 def is_work(project: Project, change: FileChange) -> bool:
     return WORK in (project.places.role(change.path), project.places.role(change.old_path))
+
+
+def unpublished(repo: Repo, revisions: Sequence[str]) -> list[str]:
+    """The commits of a range that no remote is known to have."""
+    return commit_ids(repo, revisions, "--not", "--remotes", "--not")
 
 
 def total_work(works: Iterable[Work]) -> Work:
