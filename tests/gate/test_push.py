@@ -27,7 +27,7 @@ def test_work_after_the_handoff_is_stale_until_a_real_one(pushed):
     pushed.stage("HANDOFF.md", "Updated: 2027-01-03\n\n" + PROSE)
     pushed.commit()
     refusal = pushed.git("push", code=1).text
-    assert "cosmetic" in refusal and "help: handoff write --commit --summary" in refusal
+    assert "cosmetic" in refusal and "handoff write --commit --summary" in refusal
     pushed.note("Began the application module", "--commit")
     pushed.git("push")
 

@@ -305,7 +305,7 @@ def test_a_code_quality_report_has_what_gitlab_requires(pushed):
     )
     assert "30 lines" in stale["description"] and stale["location"]["path"] == ".handoff.toml"
     assert secret["fingerprint"] != stale["fingerprint"]
-    assert "help: handoff write" in result.stderr and made_up_key() not in result.text
+    assert "handoff write" in result.stderr and made_up_key() not in result.text
 
 
 def test_someone_with_nothing_installed_is_told_how_to_pass(topic):

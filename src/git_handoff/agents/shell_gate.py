@@ -4,6 +4,7 @@ import getopt
 import os
 import re
 import time
+from collections.abc import Sequence
 
 from git_handoff.agents import shell
 from git_handoff.agents.conversation import Conversation
@@ -163,10 +164,14 @@ def _judge_push(repo: Repo, push: Command, head: str) -> list[Finding]:
 
 def _worded(repo: Repo, opening: str, findings: list[Finding], *useless: str) -> str:
     """Without the fixes that use something that does not work here. HANDOFF_SKIP needs git's hooks."""
+
+    def usable(texts: Sequence[str]) -> tuple[str, ...]:
+        return tuple(text for text in texts if not any(word in text for word in ("HANDOFF_SKIP", *useless)))
+
     lines = [opening]
     for finding in findings:
-        details = [
-            line for line in finding.details if not any(word in line for word in ("HANDOFF_SKIP", *useless))
-        ]
-        lines += finding_lines(finding._replace(details=tuple(details)))
+        first, *others = usable([finding.help, *finding.alternatives]) or [finding.help]
+        lines += finding_lines(
+            finding._replace(details=usable(finding.details), help=first, alternatives=tuple(others))
+        )
     return mask("\n".join(lines), repo)

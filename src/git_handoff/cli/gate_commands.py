@@ -142,7 +142,8 @@ def _code_quality(findings: Sequence[Finding]) -> list[dict[str, object]]:
 
 
 def _message_lines(finding: Finding) -> list[str]:
-    return [finding.message, *finding.details, f"help: {finding.help}"]
+    others = [f"  or: {other}" for other in finding.alternatives]
+    return [finding.message, *finding.details, f"help: {finding.help}", *others]
 
 
 def _markdown(text: str) -> str:

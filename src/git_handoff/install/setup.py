@@ -89,6 +89,7 @@ def uninstall(repo: Repo) -> None:
             report = step(repo)
             say(*report)
             found_any = found_any or bool(report)
+        staging.stop_merging_by_union(repo)
     say("Your handoffs and memory are untouched." if found_any else "Nothing was installed here.")
 
 
