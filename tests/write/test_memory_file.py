@@ -176,3 +176,10 @@ def test_forgetting_removes_one_run_of_lines_and_no_other_byte(data, chosen):
 def test_a_fact_is_refused_where_it_would_change_how_others_are_read():
     with pytest.raises(HandoffError, match="would not be read back"):
         with_fact(b"- ```\n\n### Notes\n\nThe ledger is pure", "decision", "Keep cents, for exactness")
+
+
+def test_a_fact_keeps_its_id_beside_no_break_spaces():
+    [fact] = facts_in(
+        "## Decisions\n\n- Use SQLite #storage <!-- id: t8md9p3 -->\n".replace("- ", "-\xa0").encode()
+    )
+    assert (fact.text, fact.tags, fact.id) == ("Use SQLite", ("storage",), "t8md9p3")

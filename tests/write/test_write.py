@@ -366,3 +366,9 @@ def test_text_that_is_too_long_is_shortened_in_its_draft(repo, layout):
         given = "## Done\n\n" + "".join(f"- Ported the handler number {n}\n" for n in range(count))
         said = repo.handoff("write", "--from", "-", stdin=given, code=1).text
         assert ".md:1: over-budget" in said and "drafts" in said.split(":1:")[0] and "compact" not in said
+
+
+@pytest.mark.parametrize("key", ["completed", "Done"])
+def test_json_below_a_remark_may_be_indented_and_start_with_any_key(repo, key):
+    repo.handoff("write", "--from", "-", stdin=f'Sure:\n  ```json\n  {{"{key}": "{FIRST}"}}\n  ```\n')
+    assert items(repo, repo.notes()[0], "done") == [FIRST]

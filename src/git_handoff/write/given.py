@@ -34,10 +34,8 @@ _ALIASES = {
     "closed_threads": "closed",
 }
 _FENCED = r"(?is)(?P<fence>`{3,}|~{3,}) *(?:json\w*|markdown|md)? *\n(?P<text>.*)\n(?P=fence)"
-_JSON_IN_PROSE = (
-    r"(?ims)^(?:[`~]{3,}\w*\n)?"
-    rf'(?P<text>\{{\s*"(?:{"|".join(_FIELDS)}|learned)".*\}}) *(?:\n[`~]{{3,}})?$'
-)
+_KEY = "|".join(key.replace("_", "[ _-]?") for key in (*_FIELDS, *_ALIASES, "learned", "memories"))
+_JSON_IN_PROSE = rf'(?ims)^(?: *[`~]{{3,}} ?\w*\n)? *(?P<text>\{{\s*"(?:{_KEY})".*\}}) *(?:\n *[`~]{{3,}})?$'
 _DETAILS, _REMARKS = "Details", "Text Around the JSON"
 _EXAMPLE = 'give an object such as {"summary": "...", "next_steps": ["..."]}'
 
