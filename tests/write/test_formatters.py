@@ -17,6 +17,9 @@ def test_every_file_that_we_write_passes(repo, layout):
     def check():
         paths = repo.git("ls-files", "*.md").stdout.split()
         for program in filter(shutil.which, CHECKS):
+            # Without its plugin, mdformat knows no tables, and squeezes what the others want padded.
+            if (program, layout) == ("mdformat", "log") and "gfm" not in repo.run(program, "--version").text:
+                continue
             repo.run(program, *CHECKS[program], *paths)
 
     repo.stage(".handoff.toml", f'layout = "{layout}"\n')

@@ -128,7 +128,7 @@ def test_the_first_commit_from_a_subfolder_with_notes_ignored(repo):
 
 
 @pytest.mark.parametrize(
-    ("text", "reason"), [("wip", "3 words"), ("started the PROJECT skeleton, 2027-01-03", "repeats")]
+    ("text", "reason"), [("wip", "3 words"), ("started the PROJECT skeleton, 2027-01-03", "dates")]
 )
 def test_text_that_would_not_count_is_refused_with_the_reason(gated, text, reason):
     refusal = gated.handoff("write", "--summary", text, code=1).text
