@@ -173,3 +173,11 @@ def test_a_deleted_topic_comes_back_whole_and_no_secret_enters_git(repo, pragma)
     place = repo.handoff("memory", "delete", "keys").stdout.split()[-1]
     assert (repo.git("show", place).stdout if pragma else repo.read(place)) == text
     assert repo.git("count-objects").stdout.startswith("1 " if pragma else "0 ")
+
+
+def test_uninstall_takes_the_merge_attribute_out_again(gated):
+    attributes = gated.write(".git/info/attributes", "*.png binary\n")
+    gated.handoff("memory", "add", "convention", "Money is kept in whole cents")
+    assert "merge=union" in attributes.read_text()
+    gated.handoff("uninstall")
+    assert attributes.read_text() == "*.png binary\n"
