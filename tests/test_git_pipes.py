@@ -1,4 +1,6 @@
-"""No git call may wait on a full pipe."""
+"""No command may wait on a pipe."""
+
+import os
 
 import pytest
 
@@ -30,3 +32,12 @@ def test_the_object_reader_warns_without_end(gated):
     gated.git("tag", "main")
     with Repo(str(gated.path)) as repo:
         assert {repo.resolve("main") for _ in range(3000)} == {gated.rev()}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs named pipes")
+@pytest.mark.parametrize("command", [["status"], ["resume"], ["memory", "list"]])
+def test_a_pipe_named_like_our_files(gated, command):
+    for name in ("HANDOFF.md", "MEMORY.md"):
+        os.mkfifo(gated.path / name)
+    result = gated.handoff(*command, code=None)
+    assert result.returncode == 0 or "is a pipe" in result.text

@@ -1,6 +1,7 @@
 """Files on disk: read within limits, replaced whole, and never through a link out of the repository."""
 
 import os
+import stat
 from contextlib import suppress
 
 from git_handoff.errors import HandoffError
@@ -23,6 +24,8 @@ def inside(root: str, path: str) -> str:
 
 def read_bytes(location: str) -> bytes:
     """A file's bytes, up to one past the size limit, so that `decode` can refuse it."""
+    if stat.S_ISFIFO(os.stat(location).st_mode):  # opening one waits for a writer
+        raise HandoffError(f"{location} is a pipe", "replace it with an ordinary file")
     with open(location, "rb") as file:
         return file.read(MAX_FILE_BYTES + 1)
 
