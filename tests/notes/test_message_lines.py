@@ -19,6 +19,7 @@ from git_handoff.notes.message_lines import next_steps_in, waiver_in
         ("Next:\n\n* [ ] add jitter", ["add jitter"]),
         ("Next steps:\n  add jitter", ["add jitter"]),
         ("Next: to be continued", []),
+        ("```sh\nmake\n\nNext: add jitter", ["add jitter"]),
         ("Next: None.", ["none"]),
         ("Next: continue the port of the parser", ["continue the port of the parser"]),
         ("Next: 添加抖动", ["添加抖动"]),

@@ -59,11 +59,13 @@ def written_next_steps(message: str) -> list[NextStep]:
     indent = "    " if _SQUASH_OPENING in message else ""
     steps: list[NextStep] = []
     in_list = in_fence = False
+    fences_left = f"\n{message}".count(f"\n{indent}```")
     for number, line in enumerate(message.removeprefix("\ufeff").split("\n"), 1):
         line = line.removeprefix(indent).rstrip()
         label, colon, rest = line.partition(":")
         if line.startswith("```"):
-            in_fence, in_list = not in_fence, False
+            fences_left -= 1
+            in_fence, in_list = not in_fence and fences_left > 0, False  # one that never closes hides nothing
         elif in_fence:
             continue
         elif colon and label.rstrip().lower() in _NEXT_LABELS:
