@@ -1,6 +1,6 @@
 """Every rule, declared once, and the findings that rules give. Findings are data: `report` prints them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 # What a rule reads.
@@ -149,3 +149,13 @@ def graded(findings: Iterable[Finding], levels: Mapping[str, str]) -> list[Findi
 
 def has_errors(findings: Iterable[Finding]) -> bool:
     return any(finding.severity == "error" for finding in findings)
+
+
+class Verdict(NamedTuple):
+    findings: list[Finding]
+    notices: Sequence[str] = ()  # worth telling, but nothing to fix
+
+
+def verdict(levels: Mapping[str, str], findings: Iterable[Finding], notices: Sequence[str] = ()) -> Verdict:
+    """Grade the findings, and drop any that is there twice."""
+    return Verdict(graded(dict.fromkeys(findings), levels), notices)

@@ -287,7 +287,15 @@ def test_check_works_from_a_subfolder_and_gives_json(gated):
     inner = type(gated)(gated.path / "src")
     result = inner.json("check", code=1)
     assert result["ok"] is False
-    assert set(result["findings"][0]) == {"rule", "severity", "path", "line", "message", "help"}
+    assert set(result["findings"][0]) == {
+        "rule",
+        "severity",
+        "path",
+        "line",
+        "message",
+        "help",
+        "alternatives",
+    }
 
 
 def test_check_with_files_judges_each_whole(gated):

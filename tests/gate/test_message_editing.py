@@ -56,4 +56,5 @@ def test_git_parses_what_we_write(text, edited):
 
     cleaned = git("stripspace", *["--strip-comments"] * edited, stdin=stamped(text, edited).encode())
     parsed = git("interpret-trailers", "--parse", "--no-divider", stdin=cleaned).decode().split("\n")
-    assert parsed[-3:-1] == [f"{key}: {value}" for key, value in TRAILERS]
+    unsigned = [line for line in parsed if not line.startswith("Signed-off-by")]  # a sign-off stays last
+    assert unsigned[-3:-1] == [f"{key}: {value}" for key, value in TRAILERS]

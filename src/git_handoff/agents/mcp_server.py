@@ -14,8 +14,7 @@ from git_handoff import __version__
 from git_handoff.agents import mcp_tools
 from git_handoff.errors import HandoffError, explain
 from git_handoff.findings import Refused
-from git_handoff.git.branches import worktrees
-from git_handoff.git.refs import BRANCHES
+from git_handoff.git.refs import BRANCHES, worktrees
 from git_handoff.git.repo import Repo
 from git_handoff.install.clients import READ_ONLY_TOOLS, SERVER_NAME
 from git_handoff.report import mask, mask_json

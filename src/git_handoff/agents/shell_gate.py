@@ -14,7 +14,7 @@ from git_handoff.findings import Finding, graded, has_errors
 from git_handoff.gate.commit import judge_commit, made_commit
 from git_handoff.gate.leaks import LeakScanner
 from git_handoff.gate.push import PushedRef, judge_push
-from git_handoff.git import rehearsal
+from git_handoff.git import staging
 from git_handoff.git.refs import BRANCHES, REMOTES, TAGS, full_name, matching_refs
 from git_handoff.git.repo import Repo
 from git_handoff.report import finding_lines, mask
@@ -94,7 +94,7 @@ def _rehearse(repo: Repo, commands: list[Command]) -> str:
     head, may_have_edited = repo.head, False
     if not commands:
         return head
-    with rehearsal.scratch_index(repo):
+    with staging.scratch_index(repo):
         for command in commands:
             if not command.git or command.writes:
                 may_have_edited = True
@@ -110,7 +110,7 @@ def _rehearse(repo: Repo, commands: list[Command]) -> str:
                 raise _UnknownOutcome
             if command.git == "add":
                 options, paths = getopt.gnu_getopt(command.words[2:], "Aufv", ["all", "update", "force"])
-                rehearsal.add(command.folder, [name for name, _ in options], paths)
+                staging.add(command.folder, [name for name, _ in options], paths)
             else:
                 head = _rehearse_commit(repo, head, command.words[2:])
     return head
@@ -123,8 +123,8 @@ def _rehearse_commit(repo: Repo, parent: str, arguments: list[str]) -> str:
     if paths or not paragraphs:
         raise _UnknownOutcome
     if any(name in ("-a", "--all") for name, _ in options):
-        rehearsal.add(repo.root, ["--update"], [])
-    return rehearsal.commit(repo, parent, "\n\n".join([*paragraphs, "\n".join(trailers)]))
+        staging.add(repo.root, ["--update"], [])
+    return staging.dangling_commit(repo, parent, "\n\n".join([*paragraphs, "\n".join(trailers)]))
 
 
 def _judge_push(repo: Repo, push: Command, head: str) -> list[Finding]:

@@ -13,23 +13,23 @@ from git_handoff.report import mask, print_refusal, report_failure
 
 # Where each command lives, as `<name>_command`. A module is imported only when its command is called.
 _MODULES = {
-    "agent-hook": "agent_commands",
-    "board": "team_commands",
+    "agent-hook": "setup_commands",
+    "board": "brief_commands",
     "check": "gate_commands",
     "graph": "read_commands",
     "init": "setup_commands",
     "log": "read_commands",
-    "mcp": "agent_commands",
+    "mcp": "setup_commands",
     "memory": "memory_commands",
-    "pr": "team_commands",
+    "pr": "brief_commands",
     "resume": "brief_commands",
     "search": "read_commands",
-    "status": "status_command",
+    "status": "gate_commands",
     "uninstall": "setup_commands",
     "verify": "gate_commands",
     "why": "read_commands",
-    "wrap-up": "wrap_up_command",
-    "write": "write_command",
+    "wrap-up": "write_commands",
+    "write": "write_commands",
 }
 
 

@@ -12,8 +12,7 @@ from git_handoff.errors import HandoffError
 from git_handoff.git.staging import stage
 from git_handoff.index import embedding, search, why
 from git_handoff.index.database import Index, open_index
-from git_handoff.index.graph import build_graph
-from git_handoff.index.graph_views import html_page, mermaid, overview_lines
+from git_handoff.index.graph import build_graph, html_page, mermaid, overview_lines
 from git_handoff.index.log import LINE, handoff_log
 from git_handoff.notes.model import KINDS, LASTING_PARTS
 from git_handoff.project import open_project
@@ -231,10 +230,7 @@ def graph_command(form: str, last: int | None, update: bool) -> None:
 
 
 def _update() -> None:
-    from git_handoff.write.saved_graph import (
-        FOLDER,
-        update_graph,
-    )  # loads the rules, which readers do without
+    from git_handoff.write.beside_log import FOLDER, update_graph  # loads the rules, which readers do without
 
     with open_project() as project:
         if project.places.layout != "log":

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from git_handoff.findings import Finding, graded
+from git_handoff.findings import Finding, Verdict, graded, verdict
 from git_handoff.gate.bases import find_bases, is_base_branch
 from git_handoff.gate.documents import handoff_commits, handoff_documents
 from git_handoff.gate.freshness import (
@@ -23,7 +23,6 @@ from git_handoff.gate.freshness import (
 )
 from git_handoff.gate.seen import earlier_note, record_of, unseen_work
 from git_handoff.gate.update import Update, update_in, updates_among
-from git_handoff.gate.verdict import LINE, NOTE, Verdict, verdict
 from git_handoff.gate.work import Work, WorkCounter, is_work, total_work
 from git_handoff.git import state
 from git_handoff.git.changes import FileChange, staged, unlike_other_parents
@@ -36,6 +35,12 @@ from git_handoff.project import Project, project_at
 from git_handoff.rules.document import Document
 from git_handoff.text import counted
 
+LINE, NOTE = "line", "note"
+# For a comment in the editor, by what is due.
+HINTS = {
+    LINE: 'This commit needs a handoff. Add a line such as "Next: add jitter to the delay", or "Next: none".',
+    NOTE: "This commit needs a note, and a Next line will not do. Write one with: handoff write",
+}
 _MOST_NOTES = 5  # of one commit: an import may bring thousands
 
 
@@ -106,7 +111,7 @@ def judge_commit(pending: Pending, retry: str = "") -> Verdict:
         return Verdict(findings)
     need = find_need(pending)
     findings += freshness_findings(pending, need, retry)
-    return verdict(pending.project, findings, [need.notice] if need.notice else [])
+    return verdict(pending.project.settings.rules, findings, [need.notice] if need.notice else [])
 
 
 def content_findings(pending: Pending, *, secrets_only: bool = False) -> list[Finding]:

@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from git_handoff.findings import FRESHNESS_RULES, Finding
+from git_handoff.findings import FRESHNESS_RULES, Finding, Verdict, verdict
 from git_handoff.gate.bases import find_bases, is_base_branch
 from git_handoff.gate.ranges import Range, judge_range, leak_findings
-from git_handoff.gate.verdict import Verdict, verdict
 from git_handoff.git.history import contains, newest_tips
 from git_handoff.git.refs import BRANCHES, REMOTES, TAGS, Ref, current_branch, full_name, matching_refs
 from git_handoff.git.repo import Repo
@@ -75,7 +74,7 @@ class _Push:
         scanned.append(tip)
         if self.needs_settings and not project.settings.source:
             leaks = leak_findings(project, tip, published)
-            return verdict(project, [finding for finding in leaks if finding.rule == "secret"])
+            return verdict(project.settings.rules, [finding for finding in leaks if finding.rule == "secret"])
         own = Range(
             tip,
             bases=[*(base.id for base in bases), *more_bases],

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from git_handoff.findings import Finding
+from git_handoff.findings import Finding, Verdict, verdict
 from git_handoff.gate.content import Checker
 from git_handoff.gate.freshness import Tip, judge_freshness
 from git_handoff.gate.leaks import LeakScanner
 from git_handoff.gate.refusal import exempt_notices, range_refusal
-from git_handoff.gate.verdict import Verdict, verdict
 from git_handoff.git.changes import diff, empty_tree
 from git_handoff.git.history import EVERY_COMMIT, Commit, commits, excluding, fork_point, is_forge_merge
 from git_handoff.git.snapshot import Snapshot
@@ -61,7 +60,7 @@ def judge_range(
     notices = [f"waived in {commit}: {reason}" for commit, reason in waivers.items() if reason]
     if merged:
         notices.append(f"left out as exempt: {counted(len(merged), 'commit')} merged from a pull request")
-    return verdict(project, findings, notices + exempt_notices(freshness))
+    return verdict(project.settings.rules, findings, notices + exempt_notices(freshness))
 
 
 def leak_findings(project: Project, tip: str, published: Sequence[str]) -> list[Finding]:

@@ -5,11 +5,10 @@ import shlex
 from collections.abc import Mapping
 
 from git_handoff.findings import Finding
-from git_handoff.gate.commit import Need, Pending, freshness_level
+from git_handoff.gate.commit import LINE, Need, Pending, freshness_level
 from git_handoff.gate.documents import edited_handoffs, handoff_documents
 from git_handoff.gate.freshness import Freshness, is_to_be_squashed
 from git_handoff.gate.update import MIN_WORDS, update_among, why_no_update
-from git_handoff.gate.verdict import LINE
 from git_handoff.gate.work import unpublished
 from git_handoff.git.changes import is_ignored, unstaged_paths
 from git_handoff.git.history import Commit

@@ -8,13 +8,12 @@ from shlex import quote
 from typing import Any, NamedTuple
 
 from git_handoff.errors import HandoffError
-from git_handoff.findings import FRESHNESS_RULES, Finding
+from git_handoff.findings import FRESHNESS_RULES, Finding, Verdict, verdict
 from git_handoff.gate.bases import find_bases, is_base_branch
 from git_handoff.gate.commit import judge_commit, pending_commit
 from git_handoff.gate.content import Checker
 from git_handoff.gate.leaks import LeakScanner
 from git_handoff.gate.ranges import Authority, Range, content_findings, judge_range, leak_findings
-from git_handoff.gate.verdict import Verdict, verdict
 from git_handoff.git.changes import diff, empty_tree
 from git_handoff.git.history import commit_ids, contains, fork_point
 from git_handoff.git.refs import BRANCHES, REMOTES, Ref, current_branch, full_name, matching_refs
@@ -319,7 +318,7 @@ def _without_a_range(project: Project, tip: str, event: Event | None, why: str) 
         f"cannot tell which commits are new, so freshness was not judged; scanned for secrets: {scanned}",
         "to judge a push to a base branch: handoff verify --base <the commit before that push>",
     ]
-    return verdict(project, findings, notices)
+    return verdict(project.settings.rules, findings, notices)
 
 
 def _settings_notice(project: Project, own: Range) -> list[str]:
@@ -389,10 +388,12 @@ def audit(repo: Repo) -> Verdict:
     files = diff(repo, "--cached", empty_tree(repo), pathspecs=project.places.scanned_pathspecs())
     whole = LeakScanner(project, snapshot).in_changes(files) + checker.contents(checker.checked(files))
     # Warnings advise on what is being written; on years of old notes they would only be noise.
-    errors = [finding for finding in verdict(project, whole).findings if finding.severity == "error"]
+    errors = [
+        finding for finding in verdict(project.settings.rules, whole).findings if finding.severity == "error"
+    ]
     if any(error.rule == "over-budget" for error in errors):
         errors = _excusing_old_length(errors, content_findings(project, own) if own else [])
-    return verdict(project, _joined(recent.findings, errors), recent.notices)
+    return verdict(project.settings.rules, _joined(recent.findings, errors), recent.notices)
 
 
 def _excusing_old_length(errors: list[Finding], on_branch: list[Finding]) -> list[Finding]:

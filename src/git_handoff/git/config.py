@@ -4,8 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
-from git_handoff.git.porcelain import porcelain
-from git_handoff.git.repo import Repo
+from git_handoff.git.repo import Repo, porcelain
 
 
 class HookFolder(NamedTuple):

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 
 from git_handoff.errors import HandoffError
 from git_handoff.git import process
+from git_handoff.git.process import environment, failure
 from git_handoff.text import MAX_FILE_BYTES, decode
 
 WHERE = ("rev-parse", "--absolute-git-dir", "--git-common-dir", "--is-shallow-repository", "--show-cdup")
@@ -150,3 +151,16 @@ class Repo:
         self._reader.kill()
         self._stop_reader()
         return None
+
+
+def porcelain(repo: Repo, command: str, *arguments: str, allow: tuple[int, ...] = ()) -> str:
+    """What `git <command>` prints. GitPython's object layer fails on reftable and SHA-256, so avoid it."""
+    import git
+
+    runner = getattr(git.Git(repo.root), command.replace("-", "_"))
+    status, printed, complaint = runner(
+        *arguments, with_extended_output=True, with_exceptions=False, env=environment()
+    )
+    if status and status not in allow:
+        raise failure(command, complaint)
+    return str(printed)

@@ -1,11 +1,11 @@
-"""Staging and committing the files that we write, and telling which of them no commit holds yet."""
+"""Staging and committing files, for real or on a copy of the index, and telling which no commit holds yet."""
 
 import os
 import re
 import shlex
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from git_handoff import files
 from git_handoff.errors import HandoffError
@@ -147,7 +147,7 @@ def merged(repo: Repo, ours: str, base: str, theirs: str) -> str:
 
 def line_times(repo: Repo, path: str) -> dict[int, int]:
     """When each committed line of the working copy was written, by its number."""
-    from git_handoff.git.porcelain import porcelain  # `write` imports this module, and must start quickly
+    from git_handoff.git.repo import porcelain  # `write` imports this module, and must start quickly
 
     # Git fails on a file that it does not have yet.
     blame = porcelain(repo, "blame", "--line-porcelain", "-w", "--", path, allow=(128,))
@@ -189,3 +189,30 @@ def _any_commit(repo: Repo, path: str, *selection: str) -> bool:
 
 def _literal(path: str) -> str:
     return f":(literal){path}"
+
+
+@contextmanager
+def scratch_index(repo: Repo) -> Iterator[None]:
+    """Within this, git works on a copy of the index."""
+    copy = os.path.join(repo.git_dir, f"handoff-index-{os.getpid()}")
+    # Git replaces an index and never writes into one, so a link is as good as a copy.
+    with suppress(FileNotFoundError):
+        os.link(os.path.join(repo.git_dir, "index"), copy)
+    os.environ["GIT_INDEX_FILE"] = copy
+    try:
+        yield
+    finally:
+        del os.environ["GIT_INDEX_FILE"]
+        with suppress(FileNotFoundError):
+            os.unlink(copy)
+
+
+def add(folder: str, options: list[str], paths: list[str]) -> None:
+    process.output(folder, "add", *options, "--", *paths)
+
+
+def dangling_commit(repo: Repo, parent: str, message: str) -> str:
+    tree = repo.git("write-tree").strip()
+    parents = ["-p", parent] if parent else []
+    text = message.strip().encode("utf-8", "replace") + b"\n"
+    return repo.git("commit-tree", "--no-gpg-sign", *parents, tree, stdin=text).strip()

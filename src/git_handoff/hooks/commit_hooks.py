@@ -10,8 +10,9 @@ import shlex
 from itertools import dropwhile
 
 from git_handoff.errors import HandoffError
-from git_handoff.findings import Finding, graded, has_errors
+from git_handoff.findings import Finding, Verdict, graded, has_errors
 from git_handoff.gate.commit import (
+    HINTS,
     Need,
     Pending,
     content_findings,
@@ -20,7 +21,6 @@ from git_handoff.gate.commit import (
     judge_commit,
     pending_commit,
 )
-from git_handoff.gate.verdict import HINTS, Verdict
 from git_handoff.git import state
 from git_handoff.git.changes import unstaged
 from git_handoff.git.message import Trailers

@@ -13,7 +13,7 @@ from git_handoff.hooks import deferral
 from git_handoff.install.installed import Hooks
 
 if TYPE_CHECKING:
-    from git_handoff.gate.verdict import Verdict
+    from git_handoff.findings import Verdict
 
 _USAGE = "handoff hook pre-commit|prepare-commit-msg|commit-msg|pre-push [git's arguments]"
 

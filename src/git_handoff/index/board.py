@@ -9,9 +9,8 @@ from git_handoff.gate.bases import find_bases
 from git_handoff.gate.freshness import Tip, judge_freshness
 from git_handoff.gate.status import current_status
 from git_handoff.gate.work import is_work
-from git_handoff.git.branches import Worktree, unmerged_branches, worktrees
 from git_handoff.git.history import Commit, commits, excluding
-from git_handoff.git.refs import BRANCHES, REMOTES, Ref
+from git_handoff.git.refs import BRANCHES, REMOTES, Ref, Worktree, unmerged_branches, worktrees
 from git_handoff.git.snapshot import Snapshot
 from git_handoff.index.pull_request import Report, newest_next_steps, reports_in
 from git_handoff.places import is_note

@@ -19,10 +19,17 @@ from typing import Any, NamedTuple
 from git_handoff import report
 from git_handoff.errors import HandoffError
 from git_handoff.gate.status import Status, current_status
-from git_handoff.git.branches import branches_that_add, unmerged_branches
 from git_handoff.git.changes import surveying_working_copy
 from git_handoff.git.history import excluding
-from git_handoff.git.refs import BRANCHES, REMOTES, Ref, current_branch, full_name
+from git_handoff.git.refs import (
+    BRANCHES,
+    REMOTES,
+    Ref,
+    branches_that_add,
+    current_branch,
+    full_name,
+    unmerged_branches,
+)
 from git_handoff.index.board import is_squashed
 from git_handoff.index.current import age, find_current, recent_commits
 from git_handoff.index.database import Index, open_index

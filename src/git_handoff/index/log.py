@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from git_handoff import places, serena
 from git_handoff.git import history
-from git_handoff.git.lineage import commits_saying
+from git_handoff.git.history import commits_saying
 from git_handoff.index import versions
 from git_handoff.index.database import Index
 from git_handoff.index.entries import HANDOFF

@@ -10,8 +10,7 @@ from graphlib import TopologicalSorter
 
 from git_handoff import places
 from git_handoff.git import history
-from git_handoff.git.history import Commit
-from git_handoff.git.lineage import Link, lineage, lines_added, moves_in
+from git_handoff.git.history import Commit, Link, lineage, lines_added, moves_in
 from git_handoff.git.process import GitError
 from git_handoff.git.repo import Repo
 from git_handoff.index.sources import checksum

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from git_handoff import places
 from git_handoff.git import changes
-from git_handoff.git.lineage import commits_touching
+from git_handoff.git.history import commits_touching
 from git_handoff.git.process import GitError
 from git_handoff.git.repo import Repo
 from git_handoff.git.snapshot import Snapshot

@@ -15,8 +15,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from git_handoff import files
 from git_handoff.errors import HandoffError
 from git_handoff.git import staging
-from git_handoff.git.porcelain import porcelain
-from git_handoff.git.repo import Repo
+from git_handoff.git.repo import Repo, porcelain
 from git_handoff.text import BOM
 
 

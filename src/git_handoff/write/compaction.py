@@ -40,9 +40,9 @@ from git_handoff.rules.structure import excess
 from git_handoff.secrets.scan import REDACTED
 from git_handoff.text import decode, shorten
 from git_handoff.write import memory_file, save
+from git_handoff.write.beside_log import update_graph
 from git_handoff.write.given import from_markdown
 from git_handoff.write.memory_file import Facts, facts_in
-from git_handoff.write.saved_graph import update_graph
 from git_handoff.write.targets import committed_text, lasting_commit
 from git_handoff.write.topics import topic_path, with_entries
 
