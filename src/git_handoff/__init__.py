@@ -1,3 +1,3 @@
 """Git hooks that ask for a current, clean, short handoff note."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
