@@ -181,3 +181,11 @@ def test_uninstall_takes_the_merge_attribute_out_again(gated):
     assert "merge=union" in attributes.read_text()
     gated.handoff("uninstall")
     assert attributes.read_text() == "*.png binary\n"
+
+
+def test_an_edit_by_pattern_keeps_the_earlier_text(repo):
+    text = "Retry a 429.\nNever retry a refund.\n"
+    repo.handoff("memory", "write", "errors", text)
+    said = repo.handoff("memory", "edit", "errors", "--regex", "--find", "429.*", "--replace", "503.").stdout
+    assert "refund" not in repo.read(".handoff/memory/errors.md")
+    assert repo.git("show", said.partition("git show ")[2].split()[0]).stdout == text

@@ -304,3 +304,34 @@ def test_what_was_just_written_stays_and_what_moves_draws_no_advice(gated):
     gated.handoff("memory", "compact", "HANDOFF.md")
     assert section("Done", "fresh", 20).rstrip() in gated.read("HANDOFF.md")
     assert "earlier-sections" not in gated.commit().text
+
+
+def compact_note(repo, text):
+    repo.stage(".handoff/notes/a.md", f"## Summary\n\nThe cart is rebuilt\n\n{text}")
+    repo.commit()
+    for name in NAMES[1:3]:
+        repo.handoff("write", "--commit", "--summary", f"The {name} is rebuilt")
+    compact(repo)
+    assert ".handoff/notes/a.md" not in repo.notes()
+    return repo.read(".handoff/memory/earlier-notes.md")
+
+
+def test_code_and_tables_outlast_the_state_of_their_day(repo):
+    code, row = "```sh\nmake replay DAY=monday\n```", "| replay | 40 s |"
+    kept = compact_note(repo, f"## Done\n\n{code}\n\n## Next Steps\n\n| Job | Time |\n| --- | --- |\n{row}\n")
+    assert code in kept and row in kept and "The cart is rebuilt\n\n## " not in kept
+
+
+def test_link_definitions_and_folds_are_kept_but_are_no_facts(repo):
+    links = '[limits]: https://example.com/limits "Limits"\n[adr]: docs/adr/7.md'
+    fold = "<details>\n<summary>The full story</summary>\n\nThe cache grew stale in minutes\n\n</details>"
+    tight = "<details><summary>Batching</summary>\nIt timed out at 500 rows\n</details>"
+    last = "[plan]: https://example.com/plan"
+    ends = f"## Dead Ends\n\n- Polling hit the [limits]\n\n{fold}\n\n{tight}\n\n{links}\n"
+    kept = compact_note(repo, f"{ends}\n## Next Steps\n\n- Follow the [plan]\n\n{last}\n")
+    assert all(text in kept for text in (links, fold, tight, last))
+    assert {fact["text"] for fact in repo.json("memory", "list")["facts"]} == {
+        "Polling hit the [limits]",
+        "The cache grew stale in minutes",
+        "Batching It timed out at 500 rows",
+    }

@@ -166,3 +166,22 @@ def test_fifty_megabytes_are_refused(repo, tmp_path):
     (tmp_path / "big.md").write_bytes(b"- some words\n" * 4_000_000)
     assert "larger than the limit" in repo.handoff("write", "--from", tmp_path / "big.md", code=2).text
     assert not repo.notes()
+
+
+@pytest.mark.parametrize(
+    ("command", "text"),
+    [
+        (("write", "--from", "-"), "The café menu now loads"),
+        (("memory", "write", "menu"), "The café menu now loads"),
+        (("wrap-up", "--yes"), '{"summary": "The café menu now loads"}'),
+    ],
+)
+def test_piped_text_that_is_not_utf8_waits_byte_for_byte(repo, command, text):
+    data = text.encode("latin-1")
+    result = subprocess.run(["handoff", *command], cwd=repo.path, input=data, capture_output=True)
+    [draft] = drafts(repo)
+    assert result.returncode == 2 and b"not UTF-8" in result.stderr and draft.name.encode() in result.stderr
+    assert draft.read_bytes() == data
+    draft.write_bytes(text.encode())
+    repo.handoff(*(word for word in command if word not in ("--from", "-")), "--from", draft)
+    assert not drafts(repo) and repo.git("grep", "--cached", "café").stdout

@@ -144,3 +144,13 @@ def test_renewing_a_file_written_by_hand_says_where_its_text_is(repo):
     repo.commit()
     said = repo.note("Invoices carry the tax number").stdout
     assert "The parser is built" in repo.git("show", said.partition("git show ")[2].split()[0]).stdout
+
+
+def test_a_superseded_plan_keeps_its_authors_heading(repo):
+    repo.stage(".handoff.toml", 'layout = "file"\n')
+    repo.stage(
+        "handoff.md", "# Handoff\n\n## Next Steps (only after the freeze)\n\n- Drop the old ledger table\n"
+    )
+    repo.commit()
+    repo.handoff("write", "--summary", "Refund events reach the ledger")
+    assert 'under "Next Steps (only after the freeze)": Drop the old ledger table' in repo.read("handoff.md")

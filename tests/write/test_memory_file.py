@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from git_handoff.errors import HandoffError
 from git_handoff.notes.facts import BUCKETS
 from git_handoff.notes.model import KINDS
+from git_handoff.notes.words import item_id
+from git_handoff.write import memory_file
 from git_handoff.write.memory_file import facts_in, with_fact, without_facts
 
 BY_HAND = """\
@@ -183,3 +185,27 @@ def test_a_fact_keeps_its_id_beside_no_break_spaces():
         "## Decisions\n\n- Use SQLite #storage <!-- id: t8md9p3 -->\n".replace("- ", "-\xa0").encode()
     )
     assert (fact.text, fact.tags, fact.id) == ("Use SQLite", ("storage",), "t8md9p3")
+
+
+@pytest.mark.parametrize(
+    "start", [b"", b"\xef\xbb\xbf## Decisions\r\n\r\n* Use tabs\r\n\r\n## Other\r\n\r\nText"]
+)
+def test_filling_equals_adding_one_by_one_and_seldom_parses_the_file(start, monkeypatch):
+    facts = [
+        (kind, f"Rule {number} holds", (), "") for number in range(40) for kind in ("decision", "thread")
+    ]
+    facts = [(kind, f"{text} for each {kind}", tags, name) for kind, text, tags, name in facts]
+    facts[20:20] = [
+        (*facts[19][:2], ("billing",), ""),
+        facts[3],
+        ("thread", "Another text", (), item_id(facts[1][1])),
+    ]
+    expected = start
+    for fact in facts:
+        expected = memory_file.with_fact(expected, *fact)[0]
+    parsed = []
+    monkeypatch.setattr(memory_file, "facts_in", lambda data: parsed.append(data) or facts_in(data))
+    memory = memory_file.Filling(start)
+    assert all(memory.add(*fact, 200) for fact in facts) and memory.data == expected
+    assert len([data for data in parsed if len(data) > 200]) < 12
+    assert not memory.add("thread", "One too many", (), "", 80) and memory.data == expected

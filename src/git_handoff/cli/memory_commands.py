@@ -13,11 +13,11 @@ from git_handoff.report import mask, print_findings, print_json, say, show
 from git_handoff.secrets.masking import mask_file
 from git_handoff.text import counted, decode, shorten
 from git_handoff.write import compaction, drafts, long_file, memory_file, topics
-from git_handoff.write.given import read_given
 from git_handoff.write.memory_file import Facts
 
 _KINDS = click.Choice(list(BUCKETS), case_sensitive=False)
 _SHOWN = 20
+_DRAFT, _WRITE = "topic", "handoff memory write NAME"
 
 
 @click.group("memory")
@@ -146,14 +146,13 @@ def write(name: str, text: str | None, source: BinaryIO | None) -> None:
     with open_project() as project:
         if text is None and not source and sys.stdin.isatty():
             _report(topics.write_in_editor(project, name))
-        else:
-            given = read_given(source or sys.stdin.buffer) if text is None else text
-            draft = drafts.as_draft(project.repo, source.name) if source else ""
-            with drafts.kept_on_failure(
-                project.repo, "topic", lambda: given, "handoff memory write NAME", draft
-            ):
-                _report(topics.write_topic(project, name, given))
-            drafts.discard(draft)
+            return
+        draft = ""
+        if text is None:
+            text, draft = drafts.read_given(project.repo, source or sys.stdin.buffer, _DRAFT, _WRITE)
+        with drafts.kept_on_failure(project.repo, _DRAFT, lambda: text, _WRITE, draft):
+            _report(topics.write_topic(project, name, text))
+        drafts.discard(draft)
 
 
 @memory_command.command()

@@ -18,12 +18,17 @@ from git_handoff.project import Project, open_project
 from git_handoff.report import finding_json, mask, print_findings, print_json, say
 from git_handoff.text import counted, printable, shorten
 from git_handoff.write import drafts, prefill, wrap_up
-from git_handoff.write.given import Content, combined, content_or_markdown, read_given
+from git_handoff.write.given import Content, combined, content_or_markdown
 from git_handoff.write.handoff import COMMAND, Saved, write_handoff, write_in_editor
 from git_handoff.write.memory_file import Facts
 from git_handoff.write.prefill import OpenItem, open_item_lines, without_hints
 from git_handoff.write.topics import list_topics, topic_name
 from git_handoff.write.wrap_up import EXAMPLE, KNOWN, NEW, UPDATE, Answers, Change, Lesson, Outcome
+
+_DRAFT, _COMMAND = "wrap-up", "handoff wrap-up"
+_TRIVIAL = "No handoff is needed: the work since the last one is within the allowance."
+_HOW_TO_CLOSE = 'list its id under "closed"'
+_SHOWN_FACTS = 20
 
 
 def _part_options(function: Callable[..., None]) -> Callable[..., None]:
@@ -73,7 +78,7 @@ def write_command(
 
 
 def _write_from(project: Project, source: BinaryIO, content: Content, *, stage: bool, commit: bool) -> Saved:
-    text, draft = read_given(source), drafts.as_draft(project.repo, source.name)
+    text, draft = drafts.read_given(project.repo, source, drafts.HANDOFF_DRAFT, COMMAND)
     if not text.strip():
         raise HandoffError(f"{source.name} is empty", "give a handoff as Markdown or JSON")
     # What came through a pipe is nowhere else.
@@ -81,12 +86,6 @@ def _write_from(project: Project, source: BinaryIO, content: Content, *, stage: 
         given, markdown = content_or_markdown(without_hints(text))
     content = combined(content, given)
     return write_handoff(project, content, stage=stage, commit=commit, markdown=markdown, draft=draft)
-
-
-_DRAFT, _COMMAND = "wrap-up", "handoff wrap-up"
-_TRIVIAL = "No handoff is needed: the work since the last one is within the allowance."
-_HOW_TO_CLOSE = 'list its id under "closed"'
-_SHOWN_FACTS = 20
 
 
 @click.command("wrap-up")
@@ -108,11 +107,10 @@ def wrap_up_command(source: BinaryIO | None, yes: bool, as_json: bool) -> None:
     """
     can_ask = sys.stdin.isatty() and not as_json
     source = source or (None if sys.stdin.isatty() else sys.stdin.buffer)
-    given = read_given(source).strip() if source else ""
     with open_project() as project:
-        draft = drafts.as_draft(project.repo, source.name) if source else ""
+        given, draft = drafts.read_given(project.repo, source, _DRAFT, _COMMAND) if source else ("", "")
         with drafts.kept_on_failure(project.repo, _DRAFT, lambda: given, _COMMAND, draft):
-            answers = wrap_up.read_answers(given) if given else Answers({}, [], [])
+            answers = wrap_up.read_answers(given.strip()) if given.strip() else Answers({}, [], [])
         now = current_status(project)
         is_trivial = wrap_up.is_trivial(project, now)
         said, items = prefill.starting_point(project, now.uncommitted)

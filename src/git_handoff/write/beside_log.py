@@ -12,7 +12,6 @@ from git_handoff.errors import HandoffError, explain
 from git_handoff.findings import Refused, has_errors
 from git_handoff.gate.content import check_files, check_text
 from git_handoff.git import changes, staging
-from git_handoff.git.staging import unstage
 from git_handoff.index.database import open_index
 from git_handoff.index.entries import HANDOFF
 from git_handoff.index.graph import GENERATOR, Edge, Node, fingerprint, note_graph
@@ -28,10 +27,20 @@ from git_handoff.text import decode, shorten
 from git_handoff.write import save
 from git_handoff.write.targets import LOG_TITLE, Target
 
+STATE_FILE = LOG_DIR + "current-state.md"
+INDEX_FILE = LOG_DIR + "project-index.md"
 # Other tools write graph.json and more into GRAPH_DIR itself.
 FOLDER = GRAPH_DIR + "handoffs/"
 
 _OUR_NAME = r"(\d{4}-\d\d-\d\d|undated)-[0-9a-f]{12}\.json"
+_STATE_START = "# Current State\n"
+_INDEX_START = "# Project Memory Index\n"
+_OUTPUTS_START = "# Skill Outputs Log\n\nFiles that were written, oldest first.\n"
+_INDEX_COLUMNS = ("Date", "Type", "File", "Status", "Tags", "Summary")
+_OUTPUTS_COLUMNS = ("Date", "Skill", "File", "Description")
+_GRAPH_NOTE = Addition(OTHER, "Graph", ["- The graph could not be updated. Run `handoff graph` to see why."])
+_LINE_CHARS = 160
+_DAY = r"\d+[-./]\d+[-./]\d+|[a-z]+\.? \d\d?,? \d{4}|\d\d? [a-z]+ \d{4}"
 
 
 def update_graph(project: Project) -> list[str]:
@@ -84,23 +93,10 @@ def _remove(project: Project, paths: list[str]) -> list[str]:
     repo = project.repo
     tracked = set(changes.tracked(repo, [FOLDER]))
     committed = [path for path in paths if path in tracked and repo.find(f"HEAD:{path}")]
-    unstage(repo, sorted(tracked.intersection(paths).difference(committed)))
+    staging.unstage(repo, sorted(tracked.intersection(paths).difference(committed)))
     for path in paths:
         os.unlink(os.path.join(repo.root, path))
     return committed
-
-
-STATE_FILE = LOG_DIR + "current-state.md"
-INDEX_FILE = LOG_DIR + "project-index.md"
-
-_STATE_START = "# Current State\n"
-_INDEX_START = "# Project Memory Index\n"
-_OUTPUTS_START = "# Skill Outputs Log\n\nFiles that were written, oldest first.\n"
-_INDEX_COLUMNS = ("Date", "Type", "File", "Status", "Tags", "Summary")
-_OUTPUTS_COLUMNS = ("Date", "Skill", "File", "Description")
-_GRAPH_NOTE = Addition(OTHER, "Graph", ["- The graph could not be updated. Run `handoff graph` to see why."])
-_LINE_CHARS = 160
-_DAY = r"\d+[-./]\d+[-./]\d+|[a-z]+\.? \d\d?,? \d{4}|\d\d? [a-z]+ \d{4}"
 
 
 def update_beside_log(project: Project, target: Target, entry: str) -> tuple[list[str], list[str]]:

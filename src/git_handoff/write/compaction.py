@@ -1,5 +1,6 @@
 """`memory compact`: old handoffs go, and what they hold beyond the state of their day moves to memory."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from posixpath import dirname
 from typing import NamedTuple
@@ -36,13 +37,12 @@ from git_handoff.notes.reader import read_handoffs
 from git_handoff.notes.words import gist, identity
 from git_handoff.project import Project
 from git_handoff.rules.document import Document
-from git_handoff.rules.structure import excess
 from git_handoff.secrets.scan import REDACTED
 from git_handoff.text import decode, shorten
 from git_handoff.write import memory_file, save
 from git_handoff.write.beside_log import update_graph
 from git_handoff.write.given import from_markdown
-from git_handoff.write.memory_file import Facts, facts_in
+from git_handoff.write.memory_file import Facts, Filling, facts_in, our_facts
 from git_handoff.write.targets import committed_text, lasting_commit
 from git_handoff.write.topics import topic_path, with_entries
 
@@ -52,6 +52,10 @@ DECISIONS_TOPIC, NOTES_TOPIC = "earlier-decisions", "earlier-notes"
 _STATE_PARTS = ("summary", "done", "next_steps", "memory_ids", "closed", "working_tree")
 # These leave a quarter of MEMORY.md free, and go to a topic where they do not fit.
 _YIELDING_PARTS = ("decisions", "should_know")
+# Lines that say nothing away from their document: the definitions of links, and the frame of a fold.
+_LINK_DEFINITION = r"""\[[^\]^]++\]:\s*+(?=\S*[/.#])\S++(?:\s++["'(][^"')]*+["')])?"""
+_MARKUP = rf"(?s)(?:(?>{_LINK_DEFINITION}|</?details[^>]*+>|<summary>.*?</summary>)\s*+)++"
+_FOLD_TAG = r"(?<!`)</?(?:details|summary)(?: open)?>"
 
 
 class OldNote(NamedTuple):
@@ -92,7 +96,7 @@ def plan_compaction(project: Project, keep: int, is_finished: Mapping[str, bool]
     going = set(old) - _refused(project, old) - {entry.note for entry, _ in doubts}
     # A handoff that has to stay may need another one to, so go round until nothing changes.
     while True:
-        own = [entry for entry in still_open if entry.note in going]
+        own = [entry for entry in still_open if entry.note in going and not _is_markup(entry.text)]
         memory, promoted, unplaced = _promote(facts.files[facts.main], own, limit)
         gone = {key for key in going if old[key].text}
         blocked = {entry.note for entry in unplaced if entry.part not in _YIELDING_PARTS}
@@ -170,9 +174,9 @@ def _prune(facts: Facts, closed_ids: Collection[str]) -> tuple[list[Item], list[
     """Take out the closed and the repeated lines that we wrote. Those written by hand stay."""
     closed, duplicates = [], []
     for path, data in facts.files.items():
-        found = facts_in(data)
-        ours = [fact for fact in found if memory_file.is_ours(data, fact)]
-        kept = {(fact.part, identity(fact.text)): fact for fact in found if fact not in ours}
+        ours = our_facts(data)
+        lines = {fact.line for fact in ours}
+        kept = {(fact.part, identity(fact.text)): fact for fact in facts_in(data) if fact.line not in lines}
         going = []
         for fact in ours:
             key = (fact.part, identity(fact.text))
@@ -191,14 +195,13 @@ def _prune(facts: Facts, closed_ids: Collection[str]) -> tuple[list[Item], list[
 
 def _gather(facts: Facts, limit: int) -> list[Item]:
     """Move the facts that branches added into MEMORY.md, as far as it has room."""
-    gathered = []
-    for path, fact in reversed(facts.all()):
-        if path != facts.main and memory_file.is_ours(facts.files[path], fact):
-            longer = _with_fact(facts.files[facts.main], KINDS[fact.part], fact.text, fact.tags, fact.id)
-            if longer and not excess(decode(longer).split("\n"), limit):
-                facts.files[facts.main] = longer
+    gathered, memory = [], Filling(facts.files[facts.main])
+    for path in reversed([path for path in facts.files if path != facts.main]):
+        for fact in reversed(our_facts(facts.files[path])):
+            if memory.add(KINDS[fact.part], fact.text, fact.tags, fact.id, limit):
                 facts.files[path] = memory_file.without_facts(facts.files[path], [fact])
                 gathered.append(fact)
+    facts.files[facts.main] = memory.data
     return gathered
 
 
@@ -241,25 +244,21 @@ def _refused(project: Project, old: Mapping[str, OldNote]) -> set[str]:
 
 def _promote(data: bytes, entries: Sequence[Entry], max_lines: int) -> tuple[bytes, list[Entry], list[Entry]]:
     """MEMORY.md with as many of these as fit, those that it took, and those that it did not."""
-    placed, unplaced = [], []
-    full = set()
+    memory, placed, unplaced = Filling(data), [], []
     for entry in sorted(entries, key=lambda entry: entry.part in _YIELDING_PARTS):
-        limit = max_lines * 3 // 4 if entry.part in _YIELDING_PARTS else max_lines
-        longer = b"" if limit in full else _with_entry(data, entry)
-        if longer and excess(decode(longer).split("\n"), limit):
-            full.add(limit)
-        if not longer or limit in full:
+        before = memory.data
+        if not _add_entry(memory, entry, max_lines):
             unplaced.append(entry)
-        elif longer != data:
-            data = longer
+        elif memory.data != before:
             placed.append(entry)
-    return data, placed, unplaced
+    return memory.data, placed, unplaced
 
 
-def _with_entry(data: bytes, entry: Entry) -> bytes:
-    """Empty where the entry cannot be a fact: it is masked, or a row that needs its table."""
-    if REDACTED in entry.text or (entry.text.startswith("|") and entry.part in _YIELDING_PARTS):
-        return b""
+def _add_entry(memory: Filling, entry: Entry, max_lines: int) -> bool:
+    """An entry cannot be a fact when it is masked, or is a row that needs its table."""
+    is_yielding = entry.part in _YIELDING_PARTS
+    if REDACTED in entry.text or (is_yielding and entry.text.startswith("|")):
+        return False
     tags = [entry.part] if entry.part in TAGGED_PARTS else []
     # The versions of handoff.md are still counted afterwards, from history.
     if entry.part == "dead_ends" and entry.times > 1 and entry.path.lower() != places.HANDOFF_FILE:
@@ -267,15 +266,14 @@ def _with_entry(data: bytes, entry: Entry) -> bytes:
     # "It locked the table" says little without the subheading that it stood under.
     heading = " / ".join(name for name in entry.heading.split(" / ") if exact_part(name) == OTHER)
     text = f"{heading}: {entry.text}" if heading else entry.text
+    if entry.text.startswith(("<details", "<summary")) or entry.text.endswith("</details>"):
+        text = re.sub(_FOLD_TAG, " ", text)  # left open, a tag would fold the rest of MEMORY.md
     kind = "thread" if entry.part in TAGGED_PARTS else KINDS[entry.part]
-    return _with_fact(data, kind, text, tags, entry.id)
+    return memory.add(kind, text, tags, entry.id, max_lines * 3 // 4 if is_yielding else max_lines)
 
 
-def _with_fact(data: bytes, kind: str, text: str, tags: Sequence[str], identifier: str) -> bytes:
-    try:
-        return memory_file.with_fact(data, kind, text, tags, identifier)[0]
-    except HandoffError:
-        return b""
+def _is_markup(text: str) -> bool:
+    return re.fullmatch(_MARKUP, text) is not None
 
 
 def _archives(
@@ -311,8 +309,8 @@ def _needless_lines(old: OldNote, open_ids: Collection[str], elsewhere: Collecti
         for section in sections:
             span = range(section.line, section.end + 1)
             items = [item for item in handoff.items if item.line in span]
-            if any(item.kind in (CODE, ROW) for item in items):
-                continue  # a command or a table is looked up long after its day
+            if any(item.kind in (CODE, ROW) or _is_markup(item.text) for item in items):
+                continue  # a command, a table or a link's address is looked up long after its day
             groups = list(grouped(items, lambda first, item: item.depth > first.depth))
             # Anything but a plain list under a plain heading stays whole, as its pieces explain each other.
             is_list = all(item.kind == BULLET and item.heading == section.heading for item in items)

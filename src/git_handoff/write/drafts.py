@@ -5,6 +5,7 @@ import shlex
 import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import BinaryIO
 from zlib import crc32
 
 from git_handoff import files
@@ -17,7 +18,7 @@ from git_handoff.notes.placeholders import says_nothing
 from git_handoff.notes.words import identity
 from git_handoff.report import mask
 from git_handoff.secrets.scan import REDACTED
-from git_handoff.text import UnreadableError, decode
+from git_handoff.text import MAX_FILE_BYTES, UnreadableError, decode
 
 HANDOFF_DRAFT = "handoff"
 
@@ -69,11 +70,20 @@ def waiting(repo: Repo, label: str) -> list[str]:
     )
 
 
-def as_draft(repo: Repo, location: str) -> str:
-    """The location if it is that of a draft, else nothing: a user's own file is not ours to change."""
-    parent = os.path.dirname(os.path.realpath(location))
-    is_temporary = os.path.basename(parent).startswith(_TEMPORARY_FOLDER)
-    return location if is_temporary or parent in _folders(repo) else ""
+def read_given(repo: Repo, source: BinaryIO, label: str, command: str) -> tuple[str, str]:
+    """The text of a file or a pipe, and its location if it is a draft. A user's own file is never changed."""
+    parent = os.path.dirname(os.path.realpath(source.name))
+    is_draft = os.path.basename(parent).startswith(_TEMPORARY_FOLDER) or parent in _folders(repo)
+    draft = source.name if is_draft else ""
+    data = source.read(MAX_FILE_BYTES + 1)
+    # What came through a pipe is nowhere else, so its very bytes are kept, unless we have only their start.
+    is_kept = len(data) <= MAX_FILE_BYTES and not os.path.isfile(source.name)
+    raw = data.decode("utf-8", "surrogateescape") if is_kept else ""
+    with kept_on_failure(repo, label, lambda: raw, command, draft):
+        try:
+            return decode(data), draft
+        except UnreadableError as error:
+            raise UnreadableError(f"{source.name}: {error.message}", error.help) from None
 
 
 def discard(location: str) -> None:

@@ -1,7 +1,7 @@
 """What someone wants a handoff to say, as flags, JSON or Markdown give it."""
 
 import re
-from typing import BinaryIO
+from typing import Any
 
 from git_handoff.errors import HandoffError
 from git_handoff.notes import render
@@ -10,7 +10,6 @@ from git_handoff.notes.reader import read_handoffs
 from git_handoff.notes.render import Addition
 from git_handoff.notes.words import tokens
 from git_handoff.report import mask
-from git_handoff.text import MAX_FILE_BYTES, UnreadableError, decode
 
 Content = dict[str, list[str]]  # a key of PARTS, and its items
 
@@ -47,11 +46,18 @@ def content_from_json(data: object) -> Content:
     content: Content = {}
     for key, value in data.items():
         part = _part(str(key))
-        items = [] if value is None else [value] if isinstance(value, str) else value
-        if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+        items = as_list(value)
+        if not all(isinstance(item, str) for item in items):
             raise HandoffError(f'"{part}" must be a string or a list of strings', _EXAMPLE)
         content.setdefault(part, []).extend(items)
     return combined(content)
+
+
+def as_list(value: Any) -> list[Any]:
+    """In JSON, one item may stand without a list, and null for none."""
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
 
 
 def combined(*contents: Content) -> Content:
@@ -64,23 +70,14 @@ def combined(*contents: Content) -> Content:
     return merged
 
 
-def read_given(source: BinaryIO) -> str:
-    """The text of a file that was named with `--from`."""
-    try:
-        return decode(source.read(MAX_FILE_BYTES + 1))
-    except UnreadableError as error:
-        raise UnreadableError(f"{source.name}: {error.message}", error.help) from None
-
-
 def content_or_markdown(text: str) -> tuple[Content, str]:
     """What `--from` gave: the content of its JSON, and its Markdown."""
     data, markdown = split_json(text)
     if not data:
         return {}, markdown
     # What stood around the fence is kept, but must not pass for the summary.
-    return content_from_json(
-        parse_json(data)
-    ), f"# Handoff\n\n## {_REMARKS}\n\n{markdown}" if markdown else ""
+    remarks = f"# Handoff\n\n## {_REMARKS}\n\n{markdown}" if markdown else ""
+    return content_from_json(parse_json(data)), remarks
 
 
 def split_json(text: str) -> tuple[str, str]:

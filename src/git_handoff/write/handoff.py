@@ -17,7 +17,6 @@ from git_handoff.gate.status import uncommitted_work
 from git_handoff.gate.update import counts_as_update, why_no_update
 from git_handoff.git import staging
 from git_handoff.git.state import MERGE, REBASE, operation
-from git_handoff.index.threads import closing_line, find_open
 from git_handoff.notes.model import OTHER
 from git_handoff.notes.reader import read_handoffs
 from git_handoff.notes.render import Addition, extended
@@ -195,6 +194,8 @@ def _with_closings(project: Project, content: Content, target: Target) -> Conten
     """Spell out each id to close. One that this handoff closes already is no error: commands get rerun."""
     if "closed" not in content:
         return content
+    from git_handoff.index.threads import closing_line, find_open  # it brings in much of the brief
+
     done = [item.text for old in read_handoffs(target.handoff) for item in old.part("closed")]
     wanted = [
         typed for typed in content["closed"] if not any(text.startswith(f"{typed.lower()}:") for text in done)
@@ -221,9 +222,9 @@ def _refusal(project: Project, composed: _Composed, typed: str, draft: str) -> R
     draft = drafts.keep(project.repo, drafts.HANDOFF_DRAFT, typed, draft)
     rules = {finding.rule for finding in errors}
     own = [finding for finding in check_text(project, target.path, typed) if finding.rule in rules]
-    if not own and ((target.is_new and not target.before) or "cosmetic" in rules):
-        own = [finding._replace(line=0) for finding in errors]
-    if not own and rules == {"over-budget"}:  # the last target is a new handoff, which is not on disk
+    # The last target is a new handoff, so one that is only too long is not on disk either.
+    is_all_typed = (target.is_new and not target.before) or rules == {"over-budget"}
+    if not own and (is_all_typed or "cosmetic" in rules):
         own = [finding._replace(line=0) for finding in errors]
     errors = [finding._replace(path=draft) for finding in own] or errors
     errors = [

@@ -22,8 +22,9 @@ from git_handoff.notes.placeholders import says_nothing
 from git_handoff.notes.words import identity, item_id, tokens
 from git_handoff.places import FACTS_DIR, MEMORY_FILE, is_facts_file
 from git_handoff.project import Project
+from git_handoff.rules.structure import excess
 from git_handoff.secrets.masking import mask_file
-from git_handoff.text import decode
+from git_handoff.text import decode, unix_newlines
 from git_handoff.write import save
 
 _TITLE = "# Memory"
@@ -123,6 +124,51 @@ class Facts:
         return f"{FACTS_DIR}{identifier}-{crc32(content.encode()) & 0xFFFF:04x}.md"
 
 
+class Filling:
+    """A file that takes many facts while it has room. It is parsed once for each kind, not for each fact."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        facts = facts_in(data)
+        self._known = {(KINDS[fact.part], identity(fact.text)): fact for fact in facts}
+        self._ids = {fact.id for fact in facts}
+        self._last: dict[str, Item] = {}  # the fact of each kind that was added last
+        self._reached: set[int] = set()  # the limits that leave no more room
+
+    def add(self, kind: str, text: str, tags: Sequence[str], identifier: str, limit: int) -> bool:
+        """Whether the file now holds this fact, within a limit on its lines."""
+        try:
+            fact = with_fact(b"", kind, text, tags, identifier)[1]
+            key = kind, identity(fact.text)
+            if key in self._known and set(fact.tags) <= set(self._known[key].tags):
+                return True
+            if limit in self._reached:
+                return False
+            longer = b"" if key in self._known or fact.id in self._ids else self._after_last(kind, fact)
+            if not longer:
+                longer, fact, _ = with_fact(self.data, kind, text, tags, identifier)
+        except HandoffError:
+            return False
+        if excess([unix_newlines(longer.decode("utf-8-sig"))], limit):
+            self._reached.add(limit)
+            return False
+        if key not in self._known:
+            self._last[kind] = fact
+        self.data, self._known[key] = longer, fact
+        self._ids.add(fact.id)
+        return True
+
+    def _after_last(self, kind: str, fact: Item) -> bytes:
+        """The file with a fact below one that was read back from its place. Empty when there is none."""
+        if kind not in self._last:
+            return b""
+        above, last, below = self.data.partition(_line_of(self._last[kind]))
+        if not last or last in below:
+            return b""  # it has gained a tag, or is also quoted somewhere
+        ending = b"\r\n" if below.startswith(b"\r\n") else below[:1]
+        return above + last + ending + _line_of(fact) + below
+
+
 @contextmanager
 def editing(project: Project) -> Iterator[Facts]:
     with writers_lock(project.repo.state_dir):
@@ -137,10 +183,18 @@ def is_same(fact: Item, kind: str, text: str) -> bool:
     return KINDS[fact.part] == kind and identity(fact.text) == identity(text)
 
 
-def is_ours(data: bytes, fact: Item) -> bool:
-    """Whether a fact is one line that carries its id, as `memory add` writes it."""
-    source = _split(data)[1][fact.line - 1].rstrip(b"\r\n")
-    return fact.line == fact.end and source == fact_line(fact.text, fact.tags, fact.id).encode()
+def our_facts(data: bytes) -> list[Item]:
+    """The facts that are one line with its id, as `memory add` writes it."""
+    lines = _split(data)[1]
+    return [fact for fact in facts_in(data) if _is_ours(lines, fact)]
+
+
+def _is_ours(lines: list[bytes], fact: Item) -> bool:
+    return fact.line == fact.end and lines[fact.line - 1].rstrip(b"\r\n") == _line_of(fact)
+
+
+def _line_of(fact: Item) -> bytes:
+    return fact_line(fact.text, fact.tags, fact.id).encode()
 
 
 def with_fact(
@@ -170,12 +224,12 @@ def with_fact(
 
 def with_tags(data: bytes, fact: Item, tags: Sequence[str]) -> tuple[bytes, Item]:
     """Add tags to a line that we wrote. One written by hand stays as it is."""
-    merged = tuple(dict.fromkeys((*fact.tags, *tags)))
-    if not is_ours(data, fact) or merged == fact.tags:
-        return data, fact
+    tagged = fact._replace(tags=tuple(dict.fromkeys((*fact.tags, *tags))))
     mark, lines = _split(data)
-    lines[fact.line - 1] = fact_line(fact.text, merged, fact.id).encode() + _ending(lines[fact.line - 1])
-    return mark + b"".join(lines), fact._replace(tags=merged)
+    if not _is_ours(lines, fact):
+        return data, fact
+    lines[fact.line - 1] = _line_of(tagged) + _ending(lines[fact.line - 1])
+    return mark + b"".join(lines), tagged
 
 
 def without_facts(data: bytes, facts: Iterable[Item]) -> bytes:

@@ -13,9 +13,9 @@ from git_handoff.discovery import with_discovered
 from git_handoff.gate.status import uncommitted_changes, uncommitted_work, work_to_note
 from git_handoff.git.history import Commit
 from git_handoff.git.refs import current_branch
-from git_handoff.index.threads import touched_items
+from git_handoff.index.database import open_index
 from git_handoff.notes.message_lines import next_steps_in
-from git_handoff.notes.model import KINDS, PARTS
+from git_handoff.notes.model import KINDS, PARTS, THREAD_PARTS
 from git_handoff.notes.placeholders import says_nothing
 from git_handoff.notes.render import Addition, extended, item_lines, sections_of
 from git_handoff.notes.words import gist
@@ -26,13 +26,12 @@ from git_handoff.text import counted, printable, shorten
 from git_handoff.write.given import Content, combined
 
 MAX_ENTRIES = 10
+MAX_SUBJECTS = 20
+MAX_OPEN_ITEMS = 5
 
 _HEADING = PARTS["working_tree"]
 _OPENING = r"On (?:branch `[^`]*`|a branch|a detached HEAD), (?:clean\.|all is committed except:)"
 _ENTRY = r"- (?:`[^`]+`|[\d,]+ (?:\w+ )?files?) \([\d,]+ lines?(?: in [\d,]+ files?)?\)"
-MAX_SUBJECTS = 20
-MAX_OPEN_ITEMS = 5
-
 _NO_SUBJECT = ("fixup! ", "squash! ", "amend! ")
 _HINT = "<!-- handoff: {} -->"
 # What only the author knows comes before what the commits have said.
@@ -166,9 +165,15 @@ def starting_point(project: Project, work: Mapping[str, int], *, is_alone: bool 
     ]
     is_up_to_date = is_alone or sum(work.values()) <= project.settings.allowance
     paths = [*work, *committed]
-    entries = touched_items(with_discovered(project), paths)[:MAX_OPEN_ITEMS] if paths else []
-    items = [OpenItem(entry.id, KINDS[entry.part], entry.text) for entry in entries]
-    return Start(_said_by(commits, is_up_to_date=is_up_to_date) if commits else {}, items)
+    said = _said_by(commits, is_up_to_date=is_up_to_date) if commits else {}
+    return Start(said, _touched_items(project, paths) if paths else [])
+
+
+def _touched_items(project: Project, paths: list[str]) -> list[OpenItem]:
+    """Threads come first, as the work may have ended them."""
+    with open_index(with_discovered(project), recent=True) as index:
+        entries = sorted(index.open_about(paths), key=lambda entry: entry.part not in THREAD_PARTS)
+    return [OpenItem(entry.id, KINDS[entry.part], entry.text) for entry in entries[:MAX_OPEN_ITEMS]]
 
 
 def left_to_say(said: Content, given: Collection[str]) -> Content:

@@ -107,9 +107,8 @@ def _remove_leftovers(location: str) -> None:
     """Delete what a killed writer left. A new note is written with no lock, so its file may be in use."""
     folder, name = os.path.split(location)
     with suppress(OSError):
-        for file in [file for file in os.scandir(folder) if file.name.endswith(files.TEMPORARY)]:
-            if (
-                file.name.startswith(f".{name[:50]}.")
-                or time.time() - file.stat().st_mtime > _LEFTOVER_SECONDS
-            ):
-                os.unlink(file)
+        for file in list(os.scandir(folder)):
+            if file.name.endswith(files.TEMPORARY):
+                is_old = time.time() - file.stat().st_mtime > _LEFTOVER_SECONDS
+                if is_old or file.name.startswith(f".{name[:50]}."):
+                    os.unlink(file)

@@ -16,7 +16,15 @@ from git_handoff.places import HANDOFF_FILE
 from git_handoff.project import Project
 from git_handoff.text import decode, unix_newlines
 from git_handoff.write import memory_file, save, topics
-from git_handoff.write.given import Content, as_markdown, combined, content_from_json, parse_json, split_json
+from git_handoff.write.given import (
+    Content,
+    as_list,
+    as_markdown,
+    combined,
+    content_from_json,
+    parse_json,
+    split_json,
+)
 from git_handoff.write.handoff import Saved, write_handoff
 from git_handoff.write.memory_file import Facts
 
@@ -77,7 +85,7 @@ def read_answers(text: str) -> Answers:
     data = parse_json(split_json(text)[0] or text)
     if not isinstance(data, dict):
         raise HandoffError("the answers must be a JSON object", f"such as {json.dumps(EXAMPLE)}")
-    learned = [_lesson(item) for key in ("learned", "facts") for item in _listed(data.pop(key, None))]
+    learned = [_lesson(item) for key in ("learned", "facts") for item in as_list(data.pop(key, None))]
     memories = [pair for key in ("memories", "topics") for pair in _memories(data.pop(key, None))]
     return Answers(content_from_json(data), learned, memories)
 
@@ -93,8 +101,8 @@ def propose(project: Project, answers: Answers, now: Status) -> list[Change]:
     markdown = as_markdown(answers.content)
     findings = [finding._replace(path="", line=0) for finding in check_text(project, HANDOFF_FILE, markdown)]
     facts, changes = Facts(project), []
-    known = [fact for path, fact in facts.all()]
-    replaceable = [fact for path, fact in facts.all() if memory_file.is_ours(facts.files[path], fact)]
+    known = [fact for _, fact in facts.all()]
+    replaceable = [fact for data in facts.files.values() for fact in memory_file.our_facts(data)]
     for lesson in answers.learned:
         change = _fact_change(known, replaceable, lesson)
         changes.append(change)
@@ -166,14 +174,10 @@ def _topic_change(project: Project, name: str, text: str) -> Change:
     return Change(UPDATE if text else KNOWN, "topic", name, text)
 
 
-def _listed(value: Any) -> list[Any]:
-    return [] if value is None else value if isinstance(value, list) else [value]
-
-
 def _lesson(item: Any) -> Lesson:
     match {"text": item} if isinstance(item, str) else item:
         case {"text": str(text), **rest} if rest.keys() <= {"kind", "tags"}:
-            kind, tags = str(rest.get("kind", "convention")).replace("_", "-"), _listed(rest.get("tags"))
+            kind, tags = str(rest.get("kind", "convention")).replace("_", "-"), as_list(rest.get("tags"))
             if kind in BUCKETS and all(isinstance(tag, str) for tag in tags):
                 return Lesson(kind, text, tags)
     raise HandoffError(
@@ -186,7 +190,7 @@ def _memories(value: Any) -> list[tuple[str, str]]:
     if isinstance(value, dict) and "content" not in value:
         value = [{"name": name, "content": text} for name, text in value.items()]
     pairs = []
-    for item in _listed(value):
+    for item in as_list(value):
         match item:
             case {"name": str(name), "content": str(text), **rest} if not rest and text.strip():
                 pairs.append((name, text))
