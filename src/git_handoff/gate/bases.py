@@ -29,7 +29,8 @@ def find_bases(project: Project, branch: str | None = None, also: Iterable[str] 
     listed = [ref for ref in refs if ref not in defaults or ref.short_name in named or ref.name in named]
     # A branch is never its own base: nothing on it would ever be judged.
     bases = [ref for ref in listed if not is_the_tips(ref)]
-    bases += [Ref(name, commit) for name in named if _is_id(name) and (commit := project.repo.resolve(name))]
+    by_id = [Ref(name, project.repo.resolve(name)) for name in named if _is_id(name)]
+    bases += [ref for ref in by_id if ref.id]
     if bases or any(map(is_the_tips, defaults)):
         return bases
     return defaults[:1]

@@ -7,6 +7,7 @@ handoffs, and `find_need` says whether it needs one: the hooks, `check`, `status
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from git_handoff.findings import Finding, Verdict, graded, verdict
@@ -23,17 +24,16 @@ from git_handoff.gate.freshness import (
 )
 from git_handoff.gate.seen import earlier_note, record_of, unseen_work
 from git_handoff.gate.update import Update, update_in, updates_among
-from git_handoff.gate.work import Work, WorkCounter, is_work, total_work
+from git_handoff.gate.work import Work, WorkCounter, counted_lines, is_work, total_work
 from git_handoff.git import state
 from git_handoff.git.changes import FileChange, staged, unlike_other_parents
-from git_handoff.git.history import Commit, commits, is_forge_merge
+from git_handoff.git.history import Commit, commits_by_id, is_forge_merge
 from git_handoff.git.refs import Ref
 from git_handoff.git.repo import Repo
 from git_handoff.git.snapshot import Snapshot
 from git_handoff.notes.message_lines import next_steps_in, requested_waiver, waiver_in
 from git_handoff.project import Project, project_at
 from git_handoff.rules.document import Document
-from git_handoff.text import counted
 
 LINE, NOTE = "line", "note"
 # For a comment in the editor, by what is due.
@@ -67,7 +67,7 @@ class Need(NamedTuple):
     update: Update | None = None  # the note whose trailers the commit has earned
     notice: str = ""  # says that a push will want a note
     is_partial: bool = False  # whether there may be more uncovered work than was counted
-    unaware: str = ""  # the path of the note that predates the work
+    outdated: str = ""  # the path of the note that predates the work
 
 
 def pending_commit(repo: Repo, message: str | None = None) -> Pending:
@@ -78,9 +78,9 @@ def pending_commit(repo: Repo, message: str | None = None) -> Pending:
     parents = [repo.head, *state.merge_heads(repo)] if repo.head else []
     whole, amended = changes, None
     if state.is_amending(repo):
-        amended = next(commits(repo, [repo.head], options=("-1",)))
+        [amended] = commits_by_id(repo, [repo.head], "--no-patch")
         parents = list(amended.parents)
-        whole = staged(repo, since=parents[0] if parents else "")
+        whole = staged(repo, since=amended.first_parent)
     if len(parents) > 1:
         whole = unlike_other_parents(repo, whole, parents[1:])
         changes = changes if amended else whole
@@ -92,13 +92,13 @@ def pending_commit(repo: Repo, message: str | None = None) -> Pending:
         message += state.replayed_commit_line(repo)
         conflicted = state.conflicted_paths(repo)
         whole = [change for change in whole if change.path not in conflicted or not is_work(project, change)]
-    commit = Commit("", parents, state.author(repo), 0, message, whole)
+    commit = Commit(parents=parents, author=state.author(repo), message=message, changes=whole)
     return Pending(project, snapshot, commit, changes, cache(lambda: find_bases(project)), amended, operation)
 
 
 def made_commit(repo: Repo, commit_id: str) -> Pending:
     """A commit that was made without our hooks, as they would have seen it."""
-    commit = next(commits(repo, [commit_id], options=("-1", "--numstat", "-c")))
+    [commit] = commits_by_id(repo, [commit_id], "--numstat", "-c")
     snapshot = Snapshot(repo, commit.id)
     project = project_at(snapshot)
     return Pending(project, snapshot, commit, commit.changes, cache(lambda: find_bases(project)))
@@ -106,12 +106,16 @@ def made_commit(repo: Repo, commit_id: str) -> Pending:
 
 def judge_commit(pending: Pending, retry: str = "") -> Verdict:
     findings = content_findings(pending)
-    # An unreadable handoff is the whole story: it may well be the note that is needed.
-    if any(finding.rule == "unreadable" and finding.severity == "error" for finding in findings):
+    if has_unreadable(findings):
         return Verdict(findings)
     need = find_need(pending)
     findings += freshness_findings(pending, need, retry)
     return verdict(pending.project.settings.rules, findings, [need.notice] if need.notice else [])
+
+
+def has_unreadable(findings: Sequence[Finding]) -> bool:
+    """An unreadable handoff is the whole story: it may well be the note that is needed."""
+    return any(finding.rule == "unreadable" and finding.severity == "error" for finding in findings)
 
 
 def content_findings(pending: Pending, *, secrets_only: bool = False) -> list[Finding]:
@@ -120,13 +124,12 @@ def content_findings(pending: Pending, *, secrets_only: bool = False) -> list[Fi
         return []
     from git_handoff.gate.content import Checker  # most commits hold no handoff
 
-    parent = pending.commit.parents[0] if pending.commit.parents else ""
-    checker = Checker(project, pending.snapshot, parent)
+    checker = Checker(project, pending.snapshot, pending.commit.first_parent)
     findings = checker.scanner.in_changes(pending.changes)
     if secrets_only:
         findings = [finding for finding in findings if finding.rule == "secret"]
     else:
-        findings += checker.contents(checker.checked(pending.changes))
+        findings += checker.contents(pending.changes)
     return graded(dict.fromkeys(findings), project.settings.rules)
 
 
@@ -157,9 +160,9 @@ def find_need(pending: Pending, working_copy: Sequence[Document] | None = None) 
     if not need:
         return Need()
     has_line = need.due == LINE and next_steps_in(commit.message)
-    if has_line and need.unaware and need.uncovered.total() > project.settings.note_after:
+    if has_line and need.outdated and need.uncovered.total() > project.settings.note_after:
         # Push will take the note for all of it, so this is the last chance to say so.
-        amount = counted(need.uncovered.total(), "line")
+        amount = counted_lines(need.uncovered)
         need = need._replace(notice=f"the note predates {amount} of this commit: handoff write --commit")
     if has_line or freshness_level(project, need.rule) == "off":
         return need._replace(rule="", due="")
@@ -187,19 +190,21 @@ def _own_note(
         is_judged = is_brought_in or update.document.path in _kept_notes(pending)
         record = None if is_judged else record_of(project, update.document.text)
         if record:
-            recorded.append((update, unseen_work(counter, record, commit, work), record.time))
+            unseen = unseen_work(counter, record, commit, work)
+            rank = (unseen.total(), -record.time)
+            recorded.append((rank, update, unseen))
         else:
             unrecorded.append(update)
     if not recorded:
         return Need(update=unrecorded[0]) if unrecorded else None
     # Of several notes, take the one that saw most of this work, and then the one saved last.
-    update, unseen, _ = min(recorded, key=lambda note: (note[1].total(), -note[2]))
+    _, update, unseen = min(recorded, key=itemgetter(0))
     if unseen.total() <= max(project.settings.allowance, (work - unseen).total()):
         return Need(uncovered=unseen, update=update)
     if unrecorded:
         return Need(update=unrecorded[0])
     earned = None if freshness_level(project, "predates-work") == "error" else update
-    return Need("predates-work", _least_that_tells(project), unseen, earned, unaware=update.document.path)
+    return Need("predates-work", _least_that_tells(project), unseen, earned, outdated=update.document.path)
 
 
 def _earlier_note(pending: Pending, counter: WorkCounter, work: Work) -> Need | None:
@@ -208,13 +213,13 @@ def _earlier_note(pending: Pending, counter: WorkCounter, work: Work) -> Need | 
     if pending.operation or len(commit.parents) != 1:
         return None
     for path in _kept_notes(pending):
-        for older in handoff_commits(project, commit.parents[0]):
+        for older in handoff_commits(project, commit.first_parent):
             changes = [change for change in older.changes if change.path == path]
             update = update_in(project, older._replace(changes=changes))
             if update:
                 return Need(update=update)
-    found = earlier_note(counter, commit.parents[0], work)
-    return Need(update=found[0], uncovered=found[1]) if found else None
+    update, unseen = earlier_note(counter, commit.first_parent, work)
+    return Need(uncovered=unseen, update=update) if update else None
 
 
 def _kept_notes(pending: Pending) -> list[str]:
@@ -232,7 +237,7 @@ def _from_history(pending: Pending) -> Need:
         return Need("missing", NOTE, freshness.unnoted, is_partial=freshness.is_partial)
     notice = ""
     if freshness.is_note_due and project.settings.note_after and freshness_level(project, "stale") != "off":
-        amount = ("at least " if freshness.is_partial else "") + counted(freshness.unnoted.total(), "line")
+        amount = counted_lines(freshness.unnoted, is_partial=freshness.is_partial)
         notice = f"a note is due before you push, after {amount} without one: handoff write --commit"
     untold = freshness.untold
     if untold and not freshness.is_stale:

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import cache
 
 from git_handoff.findings import Finding, graded
-from git_handoff.gate.documents import LOOKBACK, fetched, latest_documents, load
+from git_handoff.gate.documents import fetched, latest_documents, load
 from git_handoff.gate.leaks import LeakScanner
 from git_handoff.git.changes import FileChange
-from git_handoff.git.history import commits
+from git_handoff.git.history import LOOKBACK, commits
 from git_handoff.git.repo import Repo
 from git_handoff.git.snapshot import Snapshot
 from git_handoff.git.state import squash_message
@@ -38,15 +38,13 @@ class Checker:
             is_from_commit=lambda text: identity(text) in messages(),
         )
 
-    def checked(self, changes: Iterable[FileChange]) -> list[FileChange]:
-        return [
+    def contents(self, changes: Iterable[FileChange]) -> list[Finding]:
+        """Every rule but `secret` and `private-data`, which `scanner` gives. Other files are passed over."""
+        checked = [
             change for change in changes if change.is_file and self.project.places.is_checked(change.path)
         ]
-
-    def contents(self, changes: Iterable[FileChange]) -> list[Finding]:
-        """Every rule but `secret` and `private-data`, which `scanner` gives."""
         findings = []
-        for change in fetched(self.project, changes):
+        for change in fetched(self.project, checked):
             try:
                 findings += content_findings(load(self.project, change), self.context)
             except UnreadableError as error:

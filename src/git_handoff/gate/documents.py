@@ -11,16 +11,13 @@ from itertools import islice
 from git_handoff.errors import HandoffError
 from git_handoff.files import read_text
 from git_handoff.git.changes import FileChange
-from git_handoff.git.history import EVERY_COMMIT, Commit, commits
+from git_handoff.git.history import Commit, recent_file_history, start_recent_file_history
 from git_handoff.git.repo import MOST_AHEAD, Repo
 from git_handoff.git.snapshot import Snapshot
 from git_handoff.places import HANDOFF, Places
 from git_handoff.project import Project
 from git_handoff.rules.document import Document
 from git_handoff.text import UnreadableError, decode
-
-# How far back we look for the latest handoff, so that a hook's time does not grow with history.
-LOOKBACK = 500
 
 
 def load(project: Project, change: FileChange) -> Document:
@@ -48,7 +45,7 @@ def fetched(project: Project, changes: Iterable[FileChange]) -> Iterator[FileCha
 def handoff_documents(project: Project, changes: Iterable[FileChange]) -> Iterator[Document]:
     """The readable handoffs among some changes. A deleted one has no text, only old text."""
     for change in changes:
-        if project.places.role(change.path) == HANDOFF and change.mode != "160000":
+        if project.places.role(change.path) == HANDOFF and not change.is_submodule:
             with suppress(UnreadableError):
                 yield load(project, change)
 
@@ -60,17 +57,22 @@ def handoff_commits(project: Project, tip: str) -> Iterator[Commit]:
     # Several rules ask, so one walk serves them all, and goes only as far as any of them reads.
     walks, key = project.repo.walks, (tip, project.places)
     if key not in walks:
-        options = (*EVERY_COMMIT, "-c", f"--max-count={LOOKBACK}")
-        walks[key] = [], commits(project.repo, [tip], project.places.handoff_pathspecs(), options)
+        walks[key] = [], recent_file_history(project.repo, tip, project.places.handoff_pathspecs())
     seen, unread = walks[key]
     yield from seen
     for commit in unread:
-        if written_handoffs(project, commit):
+        if _written_handoffs(project, commit):
             seen.append(commit)
             yield commit
 
 
-def written_handoffs(project: Project, commit: Commit) -> list[FileChange]:
+def start_handoff_commits(project: Project, commit: Commit) -> None:
+    """A note is compared with the one before it, which git can look for while a hook imports the rules."""
+    if commit.parents and _written_handoffs(project, commit):
+        start_recent_file_history(project.repo, commit.first_parent, project.places.handoff_pathspecs())
+
+
+def _written_handoffs(project: Project, commit: Commit) -> list[FileChange]:
     return [
         change for change in commit.changes if change.is_file and project.places.role(change.path) == HANDOFF
     ]
@@ -81,7 +83,7 @@ def latest_documents(project: Project, tip: str, count: int) -> list[Document]:
     found: dict[str, Document] = {}
     for commit in handoff_commits(project, tip):
         # An import or a squash may bring thousands of notes, whose names sort by time.
-        for document in handoff_documents(project, written_handoffs(project, commit)[::-1][:count]):
+        for document in handoff_documents(project, _written_handoffs(project, commit)[::-1][:count]):
             found.setdefault(document.path, document)
         # A file that is edited in place is the only handoff there is to find.
         if len(found) >= count or commit.changes[0].old_id:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from git_handoff.gate.update import update_in
 from git_handoff.gate.work import Work, WorkCounter, total_work
-from git_handoff.git.history import EVERY_COMMIT, Commit, commit_ids, commits, excluding
+from git_handoff.git.history import Commit, commit_ids, excluding, file_history
 from git_handoff.git.snapshot import Snapshot
 from git_handoff.notes.message_lines import FILE_KEY, next_steps_in, waiver_in
 from git_handoff.places import HANDOFF
@@ -58,8 +58,10 @@ class Freshness(NamedTuple):
 
 def judge_freshness(project: Project, tip: Tip) -> Freshness:
     # A commit with a line cannot be stale, and a few commits mostly show whether a note is due.
-    has_line = tip.pending and not after_last_line(project, [tip.pending])
-    for limit in (_FEW_COMMITS, _ENOUGH_COMMITS, None) if has_line else (_ENOUGH_COMMITS, None):
+    limits = [_ENOUGH_COMMITS, None]
+    if tip.pending and not after_last_line(project, [tip.pending]):
+        limits.insert(0, _FEW_COMMITS)
+    for limit in limits:
         freshness = _measure(project, tip, since_note(project, tip, limit=limit))
         if freshness.rule or not freshness.is_partial:
             break
@@ -161,7 +163,7 @@ def _own_commits(project: Project, tip: Tip) -> Iterator[Commit]:
         yield tip.pending
     if _newest_commits(tip):
         revisions = [*_newest_commits(tip), *excluding(tip.bases())]
-        yield from commits(project.repo, revisions, project.places.handoff_pathspecs(), (*EVERY_COMMIT, "-c"))
+        yield from file_history(project.repo, revisions, project.places.handoff_pathspecs())
 
 
 def _has_handoff(project: Project, tree: Snapshot) -> bool:

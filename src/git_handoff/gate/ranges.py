@@ -7,9 +7,9 @@ from git_handoff.findings import Finding, Verdict, verdict
 from git_handoff.gate.content import Checker
 from git_handoff.gate.freshness import Tip, judge_freshness
 from git_handoff.gate.leaks import LeakScanner
-from git_handoff.gate.refusal import exempt_notices, range_refusal
-from git_handoff.git.changes import diff, empty_tree
-from git_handoff.git.history import EVERY_COMMIT, Commit, commits, excluding, fork_point, is_forge_merge
+from git_handoff.gate.refusal import range_refusal
+from git_handoff.git.changes import between
+from git_handoff.git.history import Commit, commits, excluding, file_history, fork_point, is_forge_merge
 from git_handoff.git.snapshot import Snapshot
 from git_handoff.notes.message_lines import waiver_in
 from git_handoff.project import Project
@@ -51,7 +51,7 @@ def judge_range(
 
     findings = leak_findings(project, own.tip, published)
     if len(merged) < len(history):
-        findings += content_findings(project, own)
+        findings += range_content_findings(project, own)
     tip = Tip(snapshot, lambda: own.bases, rules_from=tree, merged=merged, pushed=own.pushed)
     freshness = judge_freshness(gated, tip)
     findings += range_refusal(gated, freshness, own.name, own.switch_to, is_published=own.is_published)
@@ -60,23 +60,23 @@ def judge_range(
     notices = [f"waived in {commit}: {reason}" for commit, reason in waivers.items() if reason]
     if merged:
         notices.append(f"left out as exempt: {counted(len(merged), 'commit')} merged from a pull request")
-    return verdict(project.settings.rules, findings, notices + exempt_notices(freshness))
+    for reason, lines in freshness.exempt.items():
+        notices.append(f"left out as exempt: {counted(lines, 'line')} {reason}")
+    return verdict(project.settings.rules, findings, notices)
 
 
 def leak_findings(project: Project, tip: str, published: Sequence[str]) -> list[Finding]:
     """What any new commit adds to a scanned file or says in a line, even if a later one removes it."""
-    revisions = [tip, *excluding(published)]
-    history = commits(project.repo, revisions, project.places.scanned_pathspecs(), (*EVERY_COMMIT, "-c"))
+    history = file_history(project.repo, [tip, *excluding(published)], project.places.scanned_pathspecs())
     return LeakScanner(project, Snapshot(project.repo, tip)).in_commits(history)
 
 
-def content_findings(project: Project, own: Range) -> list[Finding]:
+def range_content_findings(project: Project, own: Range) -> list[Finding]:
     """The other content rules judge only how the files differ from where the range left its bases."""
     repo = project.repo
     start = fork_point(repo, own.tip, own.bases)
     checker = Checker(project, Snapshot(repo, own.tip), start)
-    changes = diff(repo, start or empty_tree(repo), own.tip, pathspecs=project.places.checked_pathspecs())
-    changes = checker.checked(changes)
+    changes = between(repo, start, own.tip, pathspecs=project.places.checked_pathspecs())
     if len(set(own.bases)) > 1:
         # There is still one fork point, so the files of the other bases look new.
         bases = [Snapshot(repo, base) for base in own.bases]

@@ -9,16 +9,15 @@ from git_handoff.gate.commit import LINE, Need, Pending, freshness_level
 from git_handoff.gate.documents import edited_handoffs, handoff_documents
 from git_handoff.gate.freshness import Freshness, is_to_be_squashed
 from git_handoff.gate.update import MIN_WORDS, update_among, why_no_update
-from git_handoff.gate.work import unpublished
+from git_handoff.gate.work import counted_lines
 from git_handoff.git.changes import is_ignored, unstaged_paths
-from git_handoff.git.history import Commit
+from git_handoff.git.history import Commit, unpublished
 from git_handoff.git.refs import TAGS
 from git_handoff.git.state import commits_named_paths
 from git_handoff.notes.message_lines import WAIVER_KEY, WAIVER_VARIABLE, next_steps_in, written_next_steps
 from git_handoff.notes.words import word_count
 from git_handoff.places import LOG_FILE, NOTES_DIR, ROOT_HANDOFFS
 from git_handoff.project import Project
-from git_handoff.text import counted
 
 WRITE_OPTIONS = '--summary "<what changed and why>" --next "<the next step>"'
 NEXT_LINE = '"Next: <the next step>"'
@@ -31,7 +30,7 @@ _SHOWN_FILES = 5
 
 def commit_refusal(pending: Pending, need: Need, retry: str) -> list[Finding]:
     project = pending.project
-    amount = _amount(need.uncovered, is_partial=need.is_partial)
+    amount = f"{counted_lines(need.uncovered, is_partial=need.is_partial)} of work"
     if need.rule == "predates-work":
         message = f"this note was written before {amount} that it never saw"
     else:
@@ -51,9 +50,9 @@ def commit_refusal(pending: Pending, need: Need, retry: str) -> list[Finding]:
     elif has_label and need.due != LINE:
         why = "the first handoff must be a note" if need.rule == "missing" else "note_after is 0"
         details.append(f'A "Next:" line will not do, as {why}.')
-    refusal = _finding(need.rule, need.unaware, message, details, fixes)
+    refusal = _finding(need.rule, need.outdated, message, details, fixes)
     cause = _not_staged(pending, retry)
-    if not cause and not need.unaware:
+    if not cause and not need.outdated:
         cause = _cosmetic(project, pending.commit)
     findings = _with_cause(project, refusal, cause)
     if project.settings.gate == "push":
@@ -69,7 +68,7 @@ def range_refusal(
         return []
     needs_note = freshness.is_missing or freshness.is_note_due
     work = freshness.unnoted if needs_note else freshness.untold
-    amount = f"{_amount(work, is_partial=freshness.is_partial)} on {name}"
+    amount = f"{counted_lines(work, is_partial=freshness.is_partial)} of work on {name}"
     message = _uncovered(project, freshness.rule, amount)
     details = work_lines(work)
     # Whoever reads CI's refusal may have no hook to record HANDOFF_SKIP.
@@ -95,10 +94,6 @@ def range_refusal(
     return _with_cause(project, refusal, _cosmetic(project, freshness.commits[0]))
 
 
-def exempt_notices(freshness: Freshness) -> list[str]:
-    return [f"left out as exempt: {counted(lines, 'line')} {why}" for why, lines in freshness.exempt.items()]
-
-
 def work_lines(work: Mapping[str, int]) -> list[str]:
     """The largest files first, each with its line count."""
     shown = sorted(work.items(), key=lambda entry: (-entry[1], entry[0]))
@@ -117,10 +112,6 @@ def _can_start_a_note(commit: Commit) -> bool:
 def _finding(rule: str, path: str, message: str, details: list[str], fixes: list[str]) -> Finding:
     """`fixes` start with the cheapest."""
     return Finding(rule, path, 0, message, fixes[0], tuple(details), alternatives=tuple(fixes[1:]))
-
-
-def _amount(work: Mapping[str, int], *, is_partial: bool) -> str:
-    return f"{'at least ' if is_partial else ''}{counted(sum(work.values()), 'line')} of work"
 
 
 def _uncovered(project: Project, rule: str, amount: str) -> str:

@@ -51,14 +51,14 @@ def record_seen(project: Project, path: str, text: str, work: Mapping[str, int])
     """Remember the uncommitted work beside a handoff that was just saved. `text` is the whole file."""
     repo = project.repo
     new = Record(path, _text_checksum(text), current_branch(repo), repo.head, time.time(), by_checksum(work))
-    kept = [tuple(record) for record in (new, *_records(repo))][:_MOST_RECORDS]
+    kept = [tuple(record) for record in (new, *records(repo))][:_MOST_RECORDS]
     with suppress(OSError, HandoffError):  # with no record, a note tells the commit that holds it
         files.replace(_location(repo), marshal.dumps(kept, _MARSHAL_VERSION), durable=False)
 
 
 def is_about_other_work(project: Project, path: str, work: Mapping[str, int]) -> bool:
     """Whether an uncommitted note was written on another branch, or beside work that is all gone now."""
-    for record in _records(project.repo):
+    for record in records(project.repo):
         if record.path == path:
             is_gone = bool(record.lines) and not by_path(record.lines, work)
             return is_gone or record.branch != current_branch(project.repo)
@@ -68,7 +68,7 @@ def is_about_other_work(project: Project, path: str, work: Mapping[str, int]) ->
 def record_of(project: Project, text: str) -> Record | None:
     """None for a handoff that `write` did not save here, or that was edited afterwards."""
     checksum = _text_checksum(text)
-    return next((record for record in _records(project.repo) if record.text == checksum), None)
+    return next((record for record in records(project.repo) if record.text == checksum), None)
 
 
 def unseen_work(counter: WorkCounter, record: Record, commit: Commit, work: Work) -> Work:
@@ -88,25 +88,25 @@ def unseen_work(counter: WorkCounter, record: Record, commit: Commit, work: Work
     return unseen
 
 
-def earlier_note(counter: WorkCounter, parent: str, work: Work) -> tuple[Update, Work] | None:
+def earlier_note(counter: WorkCounter, parent: str, work: Work) -> tuple[Update | None, Work]:
     """A note of the last day, on this branch, that saw this work. Also the few lines that it did not see."""
     project, repo = counter.project, counter.project.repo
 
     def is_enough(saw: Work) -> bool:
         return bool(saw) and (work - saw).total() <= min(project.settings.allowance, (work & saw).total())
 
-    for record in _records(repo):
+    for record in records(repo):
         saw = by_path(record.lines, work)
         if time.time() - record.time > _DAY or not is_enough(saw) or not _holds(repo, parent, record):
             continue
         # People often start a branch only after writing, and then the note belongs to the new one.
         if record.branch != current_branch(repo) and _holds(repo, BRANCHES + record.branch, record):
-            return None
+            break
         # An older note has no more to give: what it left uncommitted, this one saw too.
         holder, used = _since_written(counter, parent, record)
         update = update_in(project, holder) if holder and is_enough(saw - used) else None
-        return (update, work - (saw - used)) if update else None
-    return None
+        return update, work - (saw - used)
+    return None, work
 
 
 def _holds(repo: Repo, revision: str, record: Record) -> bool:
@@ -129,7 +129,7 @@ def _since_written(counter: WorkCounter, parent: str, record: Record) -> tuple[C
     return holder, used
 
 
-def _records(repo: Repo) -> list[Record]:
+def records(repo: Repo) -> list[Record]:
     """Newest first."""
     with suppress(OSError, EOFError, ValueError, TypeError), open(_location(repo), "rb") as file:
         return [Record(*fields) for fields in marshal.loads(file.read())]

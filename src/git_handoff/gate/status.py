@@ -23,7 +23,7 @@ from git_handoff.gate.freshness import Stretch, Tip, since_note
 from git_handoff.gate.seen import by_checksum, by_path
 from git_handoff.gate.work import Work, WorkCounter, is_work, total_work
 from git_handoff.git import state
-from git_handoff.git.changes import FileChange, diff, empty_tree, staged, text_lines, unstaged, untracked
+from git_handoff.git.changes import FileChange, between, staged, text_lines, unstaged, untracked
 from git_handoff.git.history import Commit, commits, excluding
 from git_handoff.git.refs import BRANCHES, matching_refs
 from git_handoff.git.snapshot import Snapshot
@@ -48,7 +48,7 @@ class Status:
         self.note_due = bool(need.notice) and freshness_level(project, "stale") == "error"
         self.uncovered = dict(need.uncovered)  # lines by path, committed or not, that nothing tells
         self.uncommitted = uncommitted_work(project, changes)
-        self.pending = need.unaware  # the path of a note that is written but not committed
+        self.pending = need.outdated  # the path of a note that is written but not committed
         if need.update and any(change.path == need.update.document.path for change in changes):
             self.pending = need.update.document.path
 
@@ -149,12 +149,16 @@ def _with_moves(project: Project, changes: list[FileChange]) -> list[FileChange]
         candidates = new if few else new.intersection(namesakes[os.path.basename(change.path)])
         old = Counter((repo.read(change.old_id) or b"").splitlines()) if candidates else Counter()
         if old:
-            lines, path = min((((old - lines_of(p)) + (lines_of(p) - old)).total(), p) for p in candidates)
+            lines, path = min((_lines_changed(old, lines_of(path)), path) for path in candidates)
             if lines <= old.total() / 2:
                 moves[path] = change._replace(path=path, mode="", lines=lines)
                 new.remove(path)
     moved = {move.old_path for move in moves.values()}
     return [moves.get(change.path, change) for change in changes if change.path not in moved]
+
+
+def _lines_changed(old: Counter[bytes], new: Counter[bytes]) -> int:
+    return (old - new).total() + (new - old).total()
 
 
 def uncommitted_work(project: Project, changes: Sequence[FileChange] | None = None) -> dict[str, int]:
@@ -186,7 +190,7 @@ def work_since(project: Project, mark: Mapping[str, Any]) -> dict[str, int]:
         new = commits(repo, revisions, options=("--ignore-missing",))
         own = [commit for commit in new if is_direct_commit(commit, author)]
         paths = {change.path for commit in own for change in commit.changes}
-        moved = diff(repo, "--numstat", start or empty_tree(repo), repo.head)
+        moved = between(repo, start, repo.head, count=True)
         changes += [change for change in moved if change.path in paths]
     done = Work(uncommitted_work(project, changes))
     return dict(need.uncovered & (done - by_path(mark["lines"], done)))
@@ -201,11 +205,12 @@ def _need(project: Project, changes: Sequence[FileChange]) -> Need:
     repo = project.repo
     parents = [repo.head] if repo.head else []
     work = [change for change in changes if is_work(project, change)]
-    commit = Commit("", parents, state.author(repo), 0, state.drafted_message(repo), work)
-    bases = cache(lambda: find_bases(project))
-    pending = Pending(
-        project, _WorkingCopy(repo, repo.head), commit, work, bases, None, state.operation(repo)
+    commit = Commit(
+        parents=parents, author=state.author(repo), message=state.drafted_message(repo), changes=work
     )
+    bases = cache(lambda: find_bases(project))
+    tree = _WorkingCopy(repo, repo.head)
+    pending = Pending(project, tree, commit, work, bases, operation=state.operation(repo))
     handoffs = edited_handoffs(project, (change.path for change in changes))
     need = find_need(pending, handoffs)
     # A note may have seen so much of what is not staged that it hides how little it saw of what is.

@@ -48,10 +48,8 @@ def note_trailers(project: Project, tip: Tip, update: Update) -> Trailers:
     return trailers
 
 
-def waiver_trailers(project: Project, reason: str) -> Trailers:
+def waiver_trailer(project: Project, reason: str) -> tuple[str, str]:
     """A long reason is folded and not cut, since it is written nowhere else."""
-    if not reason:
-        return []
     from textwrap import fill
 
     label = f"{WAIVER_KEY}: "
@@ -62,7 +60,7 @@ def waiver_trailers(project: Project, reason: str) -> Trailers:
         subsequent_indent=" ",
         break_on_hyphens=False,
     )
-    return [(WAIVER_KEY, folded.removeprefix(label))]
+    return WAIVER_KEY, folded.removeprefix(label)
 
 
 def _summary_and_next(update: Update, baseline: bytes | None) -> tuple[str, str]:

@@ -36,7 +36,7 @@ def counts_as_update(project: Project, path: str, text: str, old_text: str) -> b
 
 def update_among(project: Project, documents: Sequence[Document], parent: str) -> Update | None:
     """The newest update that these handoffs would be in a commit on this parent."""
-    commit = Commit("", [parent] if parent else [], "", 0, "", [])
+    commit = Commit(parents=[parent] if parent else [])
     return next(updates_among(project, documents, commit), None)
 
 
@@ -47,7 +47,7 @@ def updates_among(project: Project, documents: Sequence[Document], commit: Commi
         return
     # Every old version counts as known, so that moving text between files is no update.
     texts = [document.old_text for document in documents]
-    for latest in latest_documents(project, commit.parents[0] if commit.parents else "", 1):
+    for latest in latest_documents(project, commit.first_parent, 1):
         texts.append(latest.text)
         edited = [document for document in edited if document.text != latest.old_text]  # merely put back
     reverted = reverted_changes(project, commit)

@@ -8,13 +8,13 @@ from shlex import quote
 from typing import Any, NamedTuple
 
 from git_handoff.errors import HandoffError
-from git_handoff.findings import FRESHNESS_RULES, Finding, Verdict, verdict
+from git_handoff.findings import FRESHNESS_RULES, Finding, Verdict, graded, verdict
 from git_handoff.gate.bases import find_bases, is_base_branch
 from git_handoff.gate.commit import judge_commit, pending_commit
 from git_handoff.gate.content import Checker
 from git_handoff.gate.leaks import LeakScanner
-from git_handoff.gate.ranges import Authority, Range, content_findings, judge_range, leak_findings
-from git_handoff.git.changes import diff, empty_tree
+from git_handoff.gate.ranges import Authority, Range, judge_range, leak_findings, range_content_findings
+from git_handoff.git.changes import between, staged
 from git_handoff.git.history import commit_ids, contains, fork_point
 from git_handoff.git.refs import BRANCHES, REMOTES, Ref, current_branch, full_name, matching_refs
 from git_handoff.git.repo import Repo
@@ -72,7 +72,8 @@ def verify_range(repo: Repo, base: str | None, head: str | None) -> Verification
     base_names = ", ".join(dict.fromkeys(_short(base.short_name) for base in bases))
     total = len(commit_ids(repo, Range(tip, base_ids, shown).revisions))
     if not total:
-        if base and not head and (push := _current_event()) and push.before:
+        push = _current_event() if base and not head else None
+        if push and push.before:
             return verify_range(repo, None, None)  # the forge knows which commits are new
         return Verification(
             _without_a_range(project, tip, event, f"{shown} has no commit beyond {base_names}")
@@ -177,7 +178,8 @@ def _bases(project: Project, tip: str, ref: str, given: str | None, event: Event
         return _request_bases(project, tip, event)
     # The `base` setting would let a branch leave out its own commits, so it too comes from a base.
     unnamed = find_bases(_with_settings(project, project.settings._replace(base=())), ref)
-    if authority := _authority(project, _nearest(repo, tip, _behind(repo, unnamed, tip))):
+    authority = _authority(project, _nearest(repo, tip, _behind(repo, unnamed, tip)))
+    if authority:
         project = authority.project
     if event:
         return _branch_bases(project, tip, event)
@@ -195,7 +197,8 @@ def _request_bases(project: Project, tip: str, event: Event) -> list[Ref]:
     for current in _behind(repo, _on_origin(repo, event.target), tip):
         if contains(repo, [current.id], target.id):
             target = current
-    if authority := _authority(project, target.id):
+    authority = _authority(project, target.id)
+    if authority:
         project = authority.project
     bases = [target, *_behind(repo, find_bases(project, BRANCHES + event.branch), tip)]
     if is_base_branch(project, [], event.branch) and event.branch != event.target:
@@ -211,7 +214,8 @@ def _branch_bases(project: Project, tip: str, event: Event) -> list[Ref]:
     if not _is_shared(project, event) and (event.branch or not event.before):
         # As at push, a topic branch is judged whole: `before` would restart the allowance with each push.
         # In a clone of that branch alone, the remote's HEAD is the branch itself.
-        if others := [base for base in bases if base.short_name != f"origin/{event.branch}"]:
+        others = [base for base in bases if base.short_name != f"origin/{event.branch}"]
+        if others:
             return others
         if not (event.before and repo.resolve(event.before)):
             _commit(repo, f"origin/{event.default_branch or 'main'}", "the base")
@@ -310,7 +314,7 @@ def _without_a_range(project: Project, tip: str, event: Event | None, why: str) 
         why, scanned = "this run is for no push or pull request", "the last commit"
     else:
         scanned = "the last commit, and each handoff and memory file as it stands"
-        files = diff(repo, empty_tree(repo), tip, pathspecs=project.places.scanned_pathspecs())
+        files = between(repo, "", tip, pathspecs=project.places.scanned_pathspecs())
         standing = LeakScanner(project, Snapshot(repo, tip)).in_changes(files)
         findings = _joined(findings, [finding for finding in standing if finding.rule == "secret"])
     notices = [
@@ -370,7 +374,7 @@ def _joined(first: list[Finding], second: list[Finding]) -> list[Finding]:
 def audit(repo: Repo) -> Verdict:
     """For `pre-commit run --all-files`: each whole file in the index, and freshness if there is history."""
     pending = pending_commit(repo)
-    project, snapshot = pending.project, pending.tip.snapshot
+    project, snapshot = pending.project, pending.snapshot
     own = Range(repo.head, pending.tip.bases(), "HEAD") if repo.head and not repo.is_shallow else None
     recent = Verdict([])
     if pending.changes:
@@ -385,14 +389,12 @@ def audit(repo: Repo) -> Verdict:
         recent = judge_range(project, own, published=[own.tip])
 
     checker = Checker(project, snapshot, "")
-    files = diff(repo, "--cached", empty_tree(repo), pathspecs=project.places.scanned_pathspecs())
-    whole = LeakScanner(project, snapshot).in_changes(files) + checker.contents(checker.checked(files))
+    files = staged(repo, count=False, since="", pathspecs=project.places.scanned_pathspecs())
+    whole = checker.scanner.in_changes(files) + checker.contents(files)
     # Warnings advise on what is being written; on years of old notes they would only be noise.
-    errors = [
-        finding for finding in verdict(project.settings.rules, whole).findings if finding.severity == "error"
-    ]
+    errors = [finding for finding in graded(whole, project.settings.rules) if finding.severity == "error"]
     if any(error.rule == "over-budget" for error in errors):
-        errors = _excusing_old_length(errors, content_findings(project, own) if own else [])
+        errors = _excusing_old_length(errors, range_content_findings(project, own) if own else [])
     return verdict(project.settings.rules, _joined(recent.findings, errors), recent.notices)
 
 

@@ -6,15 +6,14 @@ from collections.abc import Iterable, Sequence
 
 from git_handoff import globs
 from git_handoff.git.changes import FileChange, beyond_merge, changed_lines, recount
-from git_handoff.git.history import Commit, commit_ids, commits, excluding
-from git_handoff.git.repo import Repo
+from git_handoff.git.history import Commit, commits_by_id, excluding, find_by_subject, unpublished
 from git_handoff.git.snapshot import LFS, Attributes, Snapshot
 from git_handoff.places import WORK
 from git_handoff.project import Project
+from git_handoff.text import counted
 
 Work = Counter[str]  # changed lines by path
 
-_SUBMODULE = "160000"
 _NOT_WRITTEN_HERE = ("linguist-generated", "linguist-vendored")
 # A squash indents the messages that it gathers.
 _REVERTS = r"(?m)^ *This reverts commit ([0-9a-f]{7,64})"
@@ -38,7 +37,7 @@ class WorkCounter:
             lines = recount(self.project.repo, change) if change.lines is None else change.lines
             attributes = self._attributes.set_on(change.path)
             # Git counts the lines of the pointer that stands for a submodule or a file in LFS.
-            lines = 1 if change.mode == _SUBMODULE or LFS in attributes else max(lines, 1)
+            lines = 1 if change.is_submodule or LFS in attributes else max(lines, 1)
             if attributes.intersection(_NOT_WRITTEN_HERE):
                 self.exempt["in generated or vendored files"] += lines
             else:
@@ -65,9 +64,8 @@ class WorkCounter:
         plain = [commit.id for commit in history if commit.id and not commit.is_merge]
         merges = [commit.id for commit in history if commit.id and commit.is_merge]
         whole = [commit for commit in history if not commit.id]
-        for ids, option in ((plain, "--numstat"), (merges, "-c")):
-            if ids:
-                whole += commits(self.project.repo, ids, options=("--no-walk=unsorted", option))
+        whole += commits_by_id(self.project.repo, plain, "--numstat")
+        whole += commits_by_id(self.project.repo, merges, "-c")
         return {commit.id: self.in_commit(commit) for commit in whole}
 
     def _not_replayed(self, commit: Commit, changes: Sequence[FileChange], work: Work) -> Work:
@@ -102,16 +100,16 @@ def is_work(project: Project, change: FileChange) -> bool:
     return WORK in (project.places.role(change.path), project.places.role(change.old_path))
 
 
-def unpublished(repo: Repo, revisions: Sequence[str]) -> list[str]:
-    """The commits of a range that no remote is known to have."""
-    return commit_ids(repo, revisions, "--not", "--remotes", "--not")
-
-
 def total_work(works: Iterable[Work]) -> Work:
     total = Work()
     for work in works:
         total.update(work)
     return total
+
+
+def counted_lines(work: Work, *, is_partial: bool = False) -> str:
+    amount = counted(work.total(), "line")
+    return f"at least {amount}" if is_partial else amount
 
 
 def reverted_changes(project: Project, commit: Commit) -> list[FileChange]:
@@ -121,17 +119,14 @@ def reverted_changes(project: Project, commit: Commit) -> list[FileChange]:
     named = re.findall(_REVERTS, commit.message)
     if commit.parents and not all(map(project.repo.resolve, named)):
         # A rebase gives the reverted commit a new id, and a fresh clone lacks the old one.
-        for subject in re.findall(r'(?m)^ *Revert "(.+)"$', commit.message):
-            query = ("--fixed-strings", f"--grep={subject}", "--max-count=10")
-            found = commits(project.repo, commit.parents[:1], options=query)
-            named += [older.id for older in found if older.subject == subject][:1]
+        subjects = re.findall(r'(?m)^ *Revert "(.+)"$', commit.message)
+        named += filter(None, (find_by_subject(project.repo, commit.first_parent, text) for text in subjects))
     return _changes_of(project, named)
 
 
 def _changes_of(project: Project, names: Iterable[str]) -> list[FileChange]:
     ids = list(filter(None, map(project.repo.resolve, names)))
-    options = ("--no-walk=unsorted", "--diff-merges=first-parent")
-    found = commits(project.repo, ids, options=options) if ids else ()
+    found = commits_by_id(project.repo, ids, "--diff-merges=first-parent")
     return [change for commit in found for change in commit.changes]
 
 

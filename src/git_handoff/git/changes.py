@@ -27,6 +27,7 @@ DIFF_OPTIONS = (
 # The last option keeps a submodule with stray files in it from looking changed.
 _UNSTAGED = ("--numstat", "--ignore-submodules=dirty")
 _UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard", "--")
+_MERGE_OPTIONS = ("--write-tree", "-z", "--name-only", "--no-messages", "--allow-unrelated-histories")
 _BINARY_PROBE = 8000  # git calls a file binary when it finds a NUL this early
 
 
@@ -43,6 +44,10 @@ class FileChange(NamedTuple):
     def is_file(self) -> bool:
         """Whether a regular file is there afterwards, rather than nothing, a link or a submodule."""
         return self.mode.startswith("100")
+
+    @property
+    def is_submodule(self) -> bool:
+        return self.mode == "160000"
 
     def reversed(self) -> "FileChange":
         return self._replace(path=self.old_path, old_path=self.path, old_id=self.new_id, new_id=self.old_id)
@@ -66,12 +71,12 @@ def surveying_working_copy(repo: Repo) -> AbstractContextManager[None]:
 
 def unstaged(repo: Repo) -> list[FileChange]:
     try:
-        changes = diff(repo, *_UNSTAGED)
+        changes = _diff(repo, *_UNSTAGED)
     except process.GitError:
         # Git gives up on a tracked file that has become a device.
         modified = process.fields(repo.root, "ls-files", "-z", "--modified")
         devices = [f":(exclude,literal){path}" for path in modified if _is_device(repo, path)]
-        changes = diff(repo, *_UNSTAGED, pathspecs=devices)
+        changes = _diff(repo, *_UNSTAGED, pathspecs=devices)
     return [change for change in changes if not _is_device(repo, change.path)]
 
 
@@ -84,18 +89,28 @@ def _is_device(repo: Repo, path: str) -> bool:
     return stat.S_IFMT(mode) not in (stat.S_IFREG, stat.S_IFDIR, stat.S_IFLNK)
 
 
-def staged(repo: Repo, *, count: bool = True, since: str | None = None) -> list[FileChange]:
+def staged(
+    repo: Repo, *, count: bool = True, since: str | None = None, pathspecs: Sequence[str] = ()
+) -> list[FileChange]:
     """What a commit would record now. Inside a hook, git's GIT_INDEX_FILE says which index that is.
 
     `since` is a commit or tree to compare with instead of HEAD; empty for none at all.
     """
     options = ["--numstat"] if count else []
     if since is not None:
-        options.append(since or empty_tree(repo))
-    return diff(repo, "--cached", *options)
+        options.append(since or _empty_tree(repo))
+    return _diff(repo, "--cached", *options, pathspecs=pathspecs)
 
 
-def diff(repo: Repo, *arguments: str, pathspecs: Sequence[str] = ()) -> list[FileChange]:
+def between(
+    repo: Repo, old: str, new: str, *, count: bool = False, pathspecs: Sequence[str] = ()
+) -> list[FileChange]:
+    """How two commits or trees differ. With an empty `old`, every file is new."""
+    options = ["--numstat"] if count else []
+    return _diff(repo, *options, old or _empty_tree(repo), new, pathspecs=pathspecs)
+
+
+def _diff(repo: Repo, *arguments: str, pathspecs: Sequence[str] = ()) -> list[FileChange]:
     return read_changes(process.fields(repo.root, *_diff_command(*arguments), *pathspecs))[0]
 
 
@@ -151,19 +166,11 @@ def beyond_merge(
     suspects = [change for change in changes if change.new_id not in (change.old_id, *change.other_ids)]
     if not suspects:
         return []
-    query = (
-        "merge-tree",
-        "--write-tree",
-        "-z",
-        "--name-only",
-        "--no-messages",
-        "--allow-unrelated-histories",
-    )
-    tree, *conflicted = repo.git(*query, *parents, allow=(1, 128, 129)).split("\0")
+    tree, *conflicted = repo.git("merge-tree", *_MERGE_OPTIONS, *parents, allow=(1, 128, 129)).split("\0")
     if not tree:
         # Git before 2.38, an octopus or a read-only repository. A file that no parent has is surely new.
         return [change for change in suspects if not any((change.old_id, *change.other_ids))]
-    beyond = diff(repo, "--numstat", tree, merge) if merge else staged(repo, since=tree)
+    beyond = between(repo, tree, merge, count=True) if merge else staged(repo, since=tree)
     return [change for change in beyond if {change.path, change.old_path}.isdisjoint(conflicted)]
 
 
@@ -196,7 +203,8 @@ def text_lines(data: bytes) -> int | None:
     """How many lines a file has; None for a binary one."""
     if b"\0" in data[:_BINARY_PROBE]:
         return None
-    return data.count(b"\n") + (data[-1:] not in (b"", b"\n"))
+    lines = data.count(b"\n")
+    return lines + 1 if data and not data.endswith(b"\n") else lines
 
 
 def untracked(repo: Repo, pathspecs: Sequence[str] = ()) -> list[str]:
@@ -208,7 +216,7 @@ def unstaged_paths(repo: Repo, pathspecs: Sequence[str]) -> list[str]:
     return list(process.fields(repo.root, "ls-files", "-z", "--modified", "--others", "--", *pathspecs))
 
 
-def empty_tree(repo: Repo) -> str:
+def _empty_tree(repo: Repo) -> str:
     """What a first commit is compared with. Its id depends on the repository's hash."""
     return repo.git("hash-object", "-t", "tree", "--stdin").strip()
 

@@ -1,4 +1,4 @@
-"""The git settings that shape a commit message, and those that say where hooks are."""
+"""What set-up asks of git: where hooks are, whether there is a work tree, and its version."""
 
 import os
 import re
@@ -38,16 +38,6 @@ def configured_hook(repo: Repo, stage: str, name: str) -> str:
     if name not in repo.git("hook", "list", stage, allow=(1, 128, 129)).splitlines():
         return ""
     return repo.git("config", f"hook.{name}.command", allow=(1,))
-
-
-def message_settings(repo: Repo) -> dict[str, str]:
-    """`comment`, `cleanup` and `template`, as far as they are set."""
-    names = r"^(core\.comment(char|string)|commit\.(cleanup|template))$"
-    settings = {}
-    for entry in repo.git("config", "-z", "--get-regexp", names, allow=(1,)).split("\0")[:-1]:
-        name, _, value = entry.partition("\n")
-        settings["comment" if name.startswith("core.") else name.removeprefix("commit.")] = value
-    return settings
 
 
 def has_work_tree(repo: Repo) -> bool:

@@ -1,13 +1,13 @@
 """Commits, how they are related, and the files that they moved."""
 
 import re
-from collections.abc import Collection, Generator, Iterable, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
 from git_handoff.git import process
 from git_handoff.git.changes import DIFF_OPTIONS, FileChange, read_changes
-from git_handoff.git.process import GitError
+from git_handoff.git.process import GitError, as_input
 from git_handoff.git.repo import Repo, porcelain
 
 _LOG_OPTIONS = (
@@ -21,6 +21,10 @@ _LOG_OPTIONS = (
 )
 # With pathspecs, these list every commit but show only the matching files.
 EVERY_COMMIT = ("--sparse", "--full-history")
+# How far back a hook looks, so that its time does not grow with history.
+LOOKBACK = 500
+# Past so many added and deleted files, git finds only the renames that keep the content or the base name.
+_MOST_COMPARED = 100
 
 _GITHUB = r"GitHub Enterprise <noreply@.*|.* <noreply@github\.com>"
 # GitHub's file editor commits under the same name as its merge button. These are the editor's subjects.
@@ -37,12 +41,12 @@ _MERGE_MESSAGES = (
 
 
 class Commit(NamedTuple):
-    id: str  # empty for the commit that is about to be made
-    parents: Sequence[str]
-    author: str  # "Name <address>"
-    time: int
-    message: str
-    changes: Sequence[FileChange]
+    id: str = ""  # empty for the commit that is about to be made
+    parents: Sequence[str] = ()
+    author: str = ""  # "Name <address>"
+    time: int = 0
+    message: str = ""
+    changes: Sequence[FileChange] = ()
     committer: str = ""
 
     @property
@@ -50,22 +54,66 @@ class Commit(NamedTuple):
         return len(self.parents) > 1
 
     @property
+    def first_parent(self) -> str:
+        return self.parents[0] if self.parents else ""
+
+    @property
     def subject(self) -> str:
         return self.message.partition("\n")[0]
+
+
+class Link(NamedTuple):
+    time: int
+    author: str  # the address
+    parents: list[str]
+    is_left: bool  # of `a...b`, only `a` has it
 
 
 def commits(
     repo: Repo, revisions: Iterable[str], pathspecs: Sequence[str] = (), options: Sequence[str] = ()
 ) -> Generator[Commit, None, None]:
     """Stream `git log`, newest first. "^id" excludes; the option "--numstat" counts lines."""
-    arguments = ("log", *_LOG_OPTIONS, *options, "--stdin", "--", *pathspecs)
-    with closing(process.fields(repo.root, *arguments, stdin=_lines(revisions))) as fields:
+    return _read_log(repo, ("log", *_LOG_OPTIONS, *options, "--stdin", "--", *pathspecs), as_input(revisions))
+
+
+def commits_by_id(
+    repo: Repo, ids: Collection[str], *options: str, pathspecs: Sequence[str] = ()
+) -> list[Commit]:
+    """Exactly these commits, without their ancestors."""
+    return list(commits(repo, ids, pathspecs, ("--no-walk=unsorted", *options))) if ids else []
+
+
+def file_history(repo: Repo, revisions: Iterable[str], pathspecs: Sequence[str]) -> Iterator[Commit]:
+    """Every commit, each with only its changes to these files. For a merge, those that no parent has."""
+    return commits(repo, revisions, pathspecs, (*EVERY_COMMIT, "-c"))
+
+
+def recent_file_history(repo: Repo, tip: str, pathspecs: Sequence[str]) -> Generator[Commit, None, None]:
+    return _read_log(repo, _recent_history_command(tip, pathspecs))
+
+
+def start_recent_file_history(repo: Repo, tip: str, pathspecs: Sequence[str]) -> None:
+    process.start_ahead(repo.root, _recent_history_command(tip, pathspecs))
+
+
+def _recent_history_command(tip: str, pathspecs: Sequence[str]) -> tuple[str, ...]:
+    return ("log", *_LOG_OPTIONS, *EVERY_COMMIT, "-c", f"--max-count={LOOKBACK}", tip, "--", *pathspecs)
+
+
+def _read_log(repo: Repo, arguments: Sequence[str], stdin: bytes = b"") -> Generator[Commit, None, None]:
+    with closing(process.fields(repo.root, *arguments, stdin=stdin)) as fields:
         header = next(fields, "")
         while header:
             commit_id, time, *parents = header.split()
             author, committer, message = next(fields), next(fields), next(fields)
             changes, header = read_changes(fields)
             yield Commit(commit_id, parents, author, int(time or 0), message, changes, committer)
+
+
+def find_by_subject(repo: Repo, tip: str, subject: str) -> str:
+    """The id of the newest commit with this subject; empty when there is none."""
+    found = commits(repo, [tip], options=("--fixed-strings", f"--grep={subject}", "--max-count=10"))
+    return next((commit.id for commit in found if commit.subject == subject), "")
 
 
 def is_forge_merge(commit: Commit, *, is_on_base: bool = True) -> bool:
@@ -79,7 +127,7 @@ def is_forge_merge(commit: Commit, *, is_on_base: bool = True) -> bool:
 
 
 def commit_ids(repo: Repo, revisions: Iterable[str], *options: str) -> list[str]:
-    return repo.git("rev-list", *options, "--stdin", stdin=_lines(revisions)).split()
+    return repo.git("rev-list", *options, "--stdin", stdin=as_input(revisions)).split()
 
 
 def excluding(commit_ids: Iterable[str]) -> list[str]:
@@ -91,11 +139,16 @@ def contains(repo: Repo, tips: Iterable[str], commit: str) -> bool:
     return not commit_ids(repo, [commit, *excluding(tips)], "--max-count=1")
 
 
+def unpublished(repo: Repo, revisions: Sequence[str]) -> list[str]:
+    """The commits of a range that no remote is known to have."""
+    return commit_ids(repo, revisions, "--not", "--remotes", "--not")
+
+
 def newest_tips(repo: Repo, tips: Sequence[str], known: Iterable[str]) -> list[str]:
     """Those of the tips that neither another one nor a known commit contains."""
     if not tips:
         return []
-    listing = repo.git("rev-list", "--parents", "--stdin", stdin=_lines([*tips, *excluding(known)]))
+    listing = repo.git("rev-list", "--parents", "--stdin", stdin=as_input([*tips, *excluding(known)]))
     rows = [line.split() for line in listing.splitlines()]
     parents = {parent for row in rows for parent in row[1:]}
     return [row[0] for row in rows if row[0] not in parents]
@@ -116,21 +169,6 @@ def has_author(repo: Repo, tip: str, address: str) -> bool:
     return any(commit_ids(repo, [tip], *search, pattern) for pattern in patterns)
 
 
-def _lines(revisions: Iterable[str]) -> bytes:
-    return "".join(f"{revision}\n" for revision in revisions).encode("utf-8", "surrogateescape")
-
-
-# Past so many added and deleted files, git finds only the renames that keep the content or the base name.
-_MOST_COMPARED = 100
-
-
-class Link(NamedTuple):
-    time: int
-    author: str  # the address
-    parents: list[str]
-    is_left: bool  # of `a...b`, only `a` has it
-
-
 def lineage(repo: Repo, revision: str, most: int = -1) -> dict[str, Link]:
     """The newest commits of a tip, or of `a...b`, by their ids."""
     options = (f"--max-count={most}", "--left-right", "--no-commit-header", "--format=%m%H,%at,%P,%ae")
@@ -143,32 +181,36 @@ def lineage(repo: Repo, revision: str, most: int = -1) -> dict[str, Link]:
 
 def moves_in(repo: Repo, ids: Collection[str]) -> list[Commit]:
     """These commits with their renames and deletions."""
-    options = ("--no-walk=unsorted", "--no-merges", "--diff-filter=RD", f"-l{_MOST_COMPARED}")
+    options = ("--no-merges", "--diff-filter=RD", f"-l{_MOST_COMPARED}")
     try:
-        return list(commits(repo, ids, options=options))
+        return commits_by_id(repo, ids, *options)
     except GitError:
         # A partial clone may lack the blobs to compare. A file that moved unchanged is known by its id.
-        return list(commits(repo, ids, options=(*options, "--find-renames=100%")))
+        return commits_by_id(repo, ids, *options, "--find-renames=100%")
 
 
 def commits_touching(repo: Repo, ids: Collection[str], paths: Sequence[str]) -> list[Commit]:
-    """Those of these commits that changed one of these files or folders."""
-    options = ("--no-walk=unsorted", "--no-merges", "--no-renames")
-    return list(commits(repo, ids, [f":(literal){path}" for path in paths], options)) if ids else []
+    """Those of these commits that changed one of these files or folders. They come without their changes."""
+    pathspecs = [f":(literal){path}" for path in paths]
+    return commits_by_id(repo, ids, "--no-merges", "--no-renames", "--no-patch", pathspecs=pathspecs)
 
 
 def lines_added(repo: Repo, ids: Collection[str], pathspecs: Sequence[str]) -> dict[str, int]:
     """The time at which each line first came into these files, in one of these commits."""
     options = ("--no-walk=unsorted", "--no-merges", "--format=%x00%at %P", "--no-show-signature", "-p", "-U0")
     plain = ("--root", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", "--stdin", "--")
-    log = repo.git("log", *options, *plain, *pathspecs, stdin="\n".join([*ids, ""]).encode())
+    log = repo.git("log", *options, *plain, *pathspecs, stdin=as_input(ids))
     times: dict[str, int] = {}
     for record in log.split("\0")[1:]:
         header, *lines = record.split("\n")
-        time, _, parents = header.partition(" ")
-        if parents or not repo.is_shallow:  # where a clone is cut off, everything looks new
-            for line in (line[1:].rstrip("\r") for line in lines if line.startswith("+")):
-                times[line] = min(int(time or 0), times.get(line, int(time or 0)))
+        seconds, _, parents = header.partition(" ")
+        if repo.is_shallow and not parents:
+            continue  # where a clone is cut off, everything looks new
+        time = int(seconds or 0)
+        for line in lines:
+            if line.startswith("+"):
+                text = line[1:].rstrip("\r")
+                times[text] = min(time, times.get(text, time))
     return times
 
 
@@ -180,5 +222,5 @@ def commits_saying(repo: Repo, pattern: str) -> list[Commit]:
     for record in filter(None, porcelain(repo, "log", *options, *search, repo.head, "--").split("\0")):
         header, _, message = record.partition("\n")
         commit, time, author = header.split(" ", 2)
-        found.append(Commit(commit, (), author, int(time or 0), message, ()))
+        found.append(Commit(commit, author=author, time=int(time or 0), message=message))
     return found

@@ -1,4 +1,4 @@
-"""Editing the trailers of a commit message file.
+"""Reading a commit message file as git will, and editing its trailers.
 
 `git interpret-trailers` cannot do this job: it turns an empty message into a commit, replaces keys by
 prefix, and obeys settings that change the separator or run commands.
@@ -7,6 +7,8 @@ prefix, and obeys settings that change the separator or run commands.
 import re
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
+
+from git_handoff.git.repo import Repo
 
 Trailers = Sequence[tuple[str, str]]  # a value goes on over lines that start with a space
 
@@ -34,6 +36,16 @@ class Message(NamedTuple):
         """The lines by which git decides that a message is empty, or still its template."""
         kept = (line.rstrip() for line in self.body if not self.is_comment(line))
         return [line for line in kept if line and not line.startswith(_SIGN_OFF)]
+
+
+def message_settings(repo: Repo) -> dict[str, str]:
+    """`comment`, `cleanup` and `template`, as far as they are set."""
+    names = r"^(core\.comment(char|string)|commit\.(cleanup|template))$"
+    settings = {}
+    for entry in repo.git("config", "-z", "--get-regexp", names, allow=(1,)).split("\0")[:-1]:
+        name, _, value = entry.partition("\n")
+        settings["comment" if name.startswith("core.") else name.removeprefix("commit.")] = value
+    return settings
 
 
 def parse(text: str, *, edited: bool, configured_comment: Callable[[], str]) -> Message:

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import threading
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO
 
@@ -19,15 +19,14 @@ _ENVIRONMENT = {
     "GIT_ICASE_PATHSPECS": "0",
 }
 _NO_FETCHING = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}  # older gits know only the second
-SMALLEST_PIPE = 4096  # so many bytes can always be written without waiting for a reader
+_SMALLEST_PIPE = 4096  # so many bytes can always be written without waiting for a reader
+
+_ahead: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
+_this_thread = threading.local()
 
 
 class GitError(HandoffError):
     """Git refused a command. The message is git's own."""
-
-
-_ahead: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
-_this_thread = threading.local()
 
 
 def environment() -> dict[str, str]:
@@ -113,7 +112,7 @@ def fields(root: str, *arguments: str, stdin: bytes = b"") -> Generator[str, Non
             draining = drain(process, complaints)
             source, process.stdin = process.stdin, None
             assert source
-            if len(stdin) <= SMALLEST_PIPE:
+            if len(stdin) <= _SMALLEST_PIPE:
                 _feed(source, stdin)
             else:
                 # Git may answer, and fill its other pipe, before it has read everything.
@@ -134,6 +133,11 @@ def failure(command: str, complaint: str) -> GitError:
     lines = complaint.strip().split("\n")
     reason = next((line for line in lines if line.startswith(("fatal: ", "error: "))), lines[0])
     return GitError(f"git {command} failed: {reason.removeprefix('fatal: ')}")
+
+
+def as_input(names: Iterable[str]) -> bytes:
+    """One on each line, for `--stdin`."""
+    return "".join(f"{name}\n" for name in names).encode("utf-8", "surrogateescape")
 
 
 def _feed(pipe: IO[bytes], data: bytes) -> None:

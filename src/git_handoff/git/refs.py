@@ -1,11 +1,12 @@
 """Branches, other refs and worktrees."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from git_handoff.files import read_bytes
 from git_handoff.git.history import excluding
+from git_handoff.git.process import as_input
 from git_handoff.git.repo import Repo, porcelain
 
 BRANCHES, REMOTES, TAGS = "refs/heads/", "refs/remotes/", "refs/tags/"
@@ -19,6 +20,12 @@ class Ref(NamedTuple):
     @property
     def short_name(self) -> str:
         return self.name.removeprefix(BRANCHES).removeprefix(REMOTES)
+
+
+class Worktree(NamedTuple):
+    folder: str
+    commit: str
+    branch: str  # the full name; empty when HEAD is detached
 
 
 def current_branch(repo: Repo) -> str:
@@ -38,37 +45,33 @@ def full_name(repo: Repo, revision: str) -> str:
 
 def matching_refs(repo: Repo, patterns: Iterable[str]) -> list[Ref]:
     """The refs that match, with each symbolic one under the name it points to."""
-    listing = repo.git("for-each-ref", "--format=%(HEAD)%(objectname) %(refname) %(symref)", *patterns)
     refs = {}
-    for line in listing.split("\n")[:-1]:
-        commit, name, target = line[1:].split(" ")
-        refs[target or name] = Ref(target or name, commit, line[0] == "*")
+    for ref, target in _list_refs(repo, *patterns):
+        name = target or ref.name
+        refs[name] = ref._replace(name=name)
     return list(refs.values())
-
-
-class Worktree(NamedTuple):
-    folder: str
-    commit: str
-    branch: str  # the full name; empty when HEAD is detached
 
 
 def unmerged_branches(repo: Repo, base_ids: Sequence[str]) -> list[Ref]:
     """The local and remote branches with commits that no base has, the most recently changed first."""
-    options = ("--sort=-committerdate", "--format=%(HEAD)%(objectname) %(refname) %(symref)")
     unmerged = [f"--no-merged={base}" for base in base_ids]
-    branches = []
-    for line in repo.git("for-each-ref", *options, *unmerged, BRANCHES, REMOTES).split("\n")[:-1]:
+    listed = _list_refs(repo, "--sort=-committerdate", *unmerged, BRANCHES, REMOTES)
+    return [ref for ref, target in listed if not target]
+
+
+def _list_refs(repo: Repo, *arguments: str) -> Iterator[tuple[Ref, str]]:
+    """Each ref, and the name that it points to if it is symbolic."""
+    listing = repo.git("for-each-ref", "--format=%(HEAD)%(objectname) %(refname) %(symref)", *arguments)
+    for line in listing.split("\n")[:-1]:
         commit, name, target = line[1:].split(" ")
-        if not target:
-            branches.append(Ref(name, commit, is_current=line[0] == "*"))
-    return branches
+        yield Ref(name, commit, is_current=line[0] == "*"), target
 
 
 def branches_that_add(repo: Repo, branches: Sequence[Ref], known: Sequence[str], *filters: str) -> set[str]:
     """The names of the branches with a commit that `known` lacks and that passes these `git log` filters."""
-    revisions = "".join(f"{name}\n" for name in [*(ref.name for ref in branches), *excluding(known)])
+    revisions = [*(ref.name for ref in branches), *excluding(known)]
     options = ("--no-show-signature", "--source", "--format=%S", "--stdin")
-    return set(repo.git("log", *options, *filters, stdin=os.fsencode(revisions)).split())
+    return set(repo.git("log", *options, *filters, stdin=as_input(revisions)).split())
 
 
 def worktrees(repo: Repo) -> list[Worktree]:

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, Self
 
 from git_handoff.errors import HandoffError
 from git_handoff.git import process
-from git_handoff.git.process import environment, failure
 from git_handoff.text import MAX_FILE_BYTES, decode
 
 WHERE = ("rev-parse", "--absolute-git-dir", "--git-common-dir", "--is-shallow-repository", "--show-cdup")
@@ -30,7 +29,8 @@ class Repo:
         self._reader: subprocess.Popen[bytes] | None = None
         self._read_ahead: dict[str, bytes] = {}
         self._found: tuple[str, bytes | None] = ("", None)
-        self.walks: dict[object, tuple[list[Any], Generator[Any, None, None]]] = {}  # read, and unread
+        # Logs that several callers share: what was read of each, and the rest.
+        self.walks: dict[object, tuple[list[Any], Generator[Any, None, None]]] = {}
         try:
             git_dir, common_dir, shallow, *up = process.output(folder, *WHERE).split("\n")
         except process.GitError as error:
@@ -49,8 +49,9 @@ class Repo:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        while self.walks:
-            self.walks.popitem()[1][1].close()
+        for _, unread in self.walks.values():
+            unread.close()
+        self.walks.clear()
         self._stop_reader()
 
     def _stop_reader(self) -> None:
@@ -130,7 +131,7 @@ class Repo:
             self._reader = process.start(self.root, READER)
             process.drain(self._reader, [])
         assert self._reader.stdin
-        self._reader.stdin.write("".join(f"{name}\n" for name in names).encode("utf-8", "surrogateescape"))
+        self._reader.stdin.write(process.as_input(names))
         self._reader.stdin.flush()
 
     def _answer(self) -> Found | None:
@@ -159,8 +160,8 @@ def porcelain(repo: Repo, command: str, *arguments: str, allow: tuple[int, ...] 
 
     runner = getattr(git.Git(repo.root), command.replace("-", "_"))
     status, printed, complaint = runner(
-        *arguments, with_extended_output=True, with_exceptions=False, env=environment()
+        *arguments, with_extended_output=True, with_exceptions=False, env=process.environment()
     )
     if status and status not in allow:
-        raise failure(command, complaint)
+        raise process.failure(command, complaint)
     return str(printed)

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from git_handoff.errors import HandoffError
 from git_handoff.git.changes import FileChange
-from git_handoff.git.repo import Repo
+from git_handoff.git.repo import Found, Repo
 
 _READ_LIMIT = 100_000_000  # settings and baselines; handoffs have a lower limit of their own
 
@@ -26,7 +26,7 @@ class Snapshot:
         if path in self._changed:
             return self._changed[path]
         found = self._committed(path)
-        return found[0] if found and found[1] == "blob" else ""
+        return found.id if found and found.type == "blob" else ""
 
     def read(self, path: str) -> bytes | None:
         """A file's content; None when there is no such file."""
@@ -55,22 +55,24 @@ class Snapshot:
             committed = self._walk(self.commit + "^{tree}", "", enter)
             yield from (file for file in committed if file[0] not in self._changed)
 
-    def _committed(self, path: str) -> tuple[str, str, int] | None:
+    def _committed(self, path: str) -> Found | None:
         relative = path.startswith(("./", "../"))  # git would read these from the current folder
         return self.repo.find(f"{self.commit}:{path}") if self.commit and not relative else None
 
     def _walk(self, tree: str, folder: str, enter: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
         # A tree is a run of "<mode> <name>\0<binary id>".
-        data, position, id_size = self.repo.read(tree, _READ_LIMIT) or b"", 0, len(self.commit) // 2
+        data = self.repo.read(tree, _READ_LIMIT) or b""
+        position, id_size = 0, len(self.commit) // 2
         while position < len(data):
             end = data.index(b"\0", position)
             mode, _, name = data[position:end].partition(b" ")
             position = end + 1 + id_size
+            object_id = data[end + 1 : position].hex()
             path = folder + name.decode("utf-8", "surrogateescape")
             if int(mode, 8) != 0o40000:
-                yield path, data[end + 1 : position].hex()
+                yield path, object_id
             elif enter(path + "/"):
-                yield from self._walk(data[end + 1 : position].hex(), path + "/", enter)
+                yield from self._walk(object_id, path + "/", enter)
 
 
 class Attributes:

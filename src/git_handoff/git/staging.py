@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from git_handoff import files
 from git_handoff.errors import HandoffError
 from git_handoff.git import process
-from git_handoff.git.repo import Repo
+from git_handoff.git.repo import Repo, porcelain
 
 # A squash or `cherry-pick -n` leaves no ref to its source, but the reflog still knows that commit.
 _ELSEWHERE = ("--all", "--reflog", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD", "FETCH_HEAD", "^HEAD")
@@ -46,7 +46,9 @@ def stage(repo: Repo, paths: Sequence[str], *, force: bool = False) -> list[str]
         return []
     # Behind a link inside the repository, it is the file at the other end that changed.
     real = [os.path.relpath(files.inside(repo.root, path), repo.root).replace(os.sep, "/") for path in paths]
-    options = ["--verbose", "--sparse", "--force"] if force else ["--verbose", "--sparse"]
+    options = ["--verbose", "--sparse"]
+    if force:
+        options.append("--force")
     try:
         # Git exits 1 for any path in an ignored folder, also for one that it tracks and did stage.
         added = _patiently(repo, "add", *options, "--", *map(_literal, real), allow=() if force else (1,))
@@ -92,7 +94,7 @@ def ignored(repo: Repo, paths: Sequence[str]) -> list[str]:
 
 def is_read_only(repo: Repo) -> bool:
     """An agent's sandbox may forbid writing where the file modes allow it, so only trying tells."""
-    from tempfile import TemporaryFile
+    from tempfile import TemporaryFile  # slow to import, and seldom needed
 
     try:
         for folder in (repo.git_dir, os.path.join(repo.common_dir, "objects")):
@@ -147,8 +149,6 @@ def merged(repo: Repo, ours: str, base: str, theirs: str) -> str:
 
 def line_times(repo: Repo, path: str) -> dict[int, int]:
     """When each committed line of the working copy was written, by its number."""
-    from git_handoff.git.repo import porcelain  # `write` imports this module, and must start quickly
-
     # Git fails on a file that it does not have yet.
     blame = porcelain(repo, "blame", "--line-porcelain", "-w", "--", path, allow=(128,))
     records = re.findall(r"(?m)^([0-9a-f]{40,}) \d+ (\d+).*\n(?:.*\n){2}author-time (\d+)$", blame)
@@ -168,27 +168,6 @@ def commit_only(repo: Repo, paths: Sequence[str], message: str) -> tuple[bool, s
 def forget_head(repo: Repo) -> None:
     """Make `repo.head` ask git again."""
     vars(repo).pop("head", None)
-
-
-def _patiently(repo: Repo, *arguments: str, allow: tuple[int, ...]) -> str:
-    """Git fails at once while the index is locked, as it is for a moment by an IDE or another writer."""
-    for _ in range(_INDEX_TRIES - 1):
-        try:
-            return repo.git(*arguments, allow=allow)
-        except process.GitError as error:
-            if "index.lock" not in error.message or is_read_only(repo):
-                raise
-            time.sleep(_INDEX_WAIT_SECONDS)
-    return repo.git(*arguments, allow=allow)
-
-
-def _any_commit(repo: Repo, path: str, *selection: str) -> bool:
-    options = ("-1", "--format=%H", "--no-patch", "--no-follow", "--no-show-signature", "--ignore-missing")
-    return bool(repo.git("log", *options, "--full-history", *selection, "--", _literal(path)))
-
-
-def _literal(path: str) -> str:
-    return f":(literal){path}"
 
 
 @contextmanager
@@ -216,3 +195,24 @@ def dangling_commit(repo: Repo, parent: str, message: str) -> str:
     parents = ["-p", parent] if parent else []
     text = message.strip().encode("utf-8", "replace") + b"\n"
     return repo.git("commit-tree", "--no-gpg-sign", *parents, tree, stdin=text).strip()
+
+
+def _patiently(repo: Repo, *arguments: str, allow: tuple[int, ...]) -> str:
+    """Git fails at once while the index is locked, as it is for a moment by an IDE or another writer."""
+    for _ in range(_INDEX_TRIES - 1):
+        try:
+            return repo.git(*arguments, allow=allow)
+        except process.GitError as error:
+            if "index.lock" not in error.message or is_read_only(repo):
+                raise
+            time.sleep(_INDEX_WAIT_SECONDS)
+    return repo.git(*arguments, allow=allow)
+
+
+def _any_commit(repo: Repo, path: str, *selection: str) -> bool:
+    options = ("-1", "--format=%H", "--no-patch", "--no-follow", "--no-show-signature", "--ignore-missing")
+    return bool(repo.git("log", *options, "--full-history", *selection, "--", _literal(path)))
+
+
+def _literal(path: str) -> str:
+    return f":(literal){path}"

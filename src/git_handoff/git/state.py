@@ -52,8 +52,8 @@ def replayed_commit_line(repo: Repo) -> str:
 
 def conflicted_paths(repo: Repo) -> list[str]:
     """The files that a pick or revert could not merge, resolved since or not. Git lists them as comments."""
-    listing = _read(repo, "MERGE_MSG").rpartition(" Conflicts:\n")
-    return [line.partition("\t")[2] for line in listing[2].split("\n")] if listing[1] else []
+    _, heading, listing = _read(repo, "MERGE_MSG").rpartition(" Conflicts:\n")
+    return [line.partition("\t")[2] for line in listing.split("\n")] if heading else []
 
 
 def merge_heads(repo: Repo) -> list[str]:
@@ -71,14 +71,6 @@ def author(repo: Repo) -> str:
     if name and address:
         return f"{name} <{address}>"
     return repo.git("var", "GIT_AUTHOR_IDENT", allow=(128,)).rsplit(" ", 2)[0]
-
-
-def _read(repo: Repo, name: str) -> str:
-    try:
-        with open(os.path.join(repo.git_dir, name), encoding="utf-8", errors="replace") as file:
-            return file.read()
-    except FileNotFoundError:
-        return ""
 
 
 def is_amending(repo: Repo) -> bool:
@@ -123,7 +115,8 @@ def _asks_to_amend(arguments: list[str]) -> bool:
     for word in words:
         if len(word) >= len("--am") and "--amend".startswith(word):
             return True
-        if word in _TAKES_A_VALUE or (word[:1] == "-" and word[1:].lstrip("aeinqsv") in tuple("mFCct")):
+        last_flag = word[1:].lstrip("aeinqsv") if word.startswith("-") else ""  # the m of -am
+        if word in _TAKES_A_VALUE or last_flag in ("m", "F", "C", "c", "t"):
             next(words, "")
     return False
 
@@ -137,3 +130,11 @@ def _keeps_heads_date(repo: Repo) -> bool:
 def _author_seconds() -> int:
     seconds = os.environ.get("GIT_AUTHOR_DATE", "").lstrip("@").partition(" ")[0]
     return int(seconds) if seconds.isdigit() else -1
+
+
+def _read(repo: Repo, name: str) -> str:
+    try:
+        with open(os.path.join(repo.git_dir, name), encoding="utf-8", errors="replace") as file:
+            return file.read()
+    except FileNotFoundError:
+        return ""

@@ -8,6 +8,7 @@ import os
 import re
 import shlex
 from itertools import dropwhile
+from typing import TYPE_CHECKING
 
 from git_handoff.errors import HandoffError
 from git_handoff.findings import Finding, Verdict, graded, has_errors
@@ -18,16 +19,17 @@ from git_handoff.gate.commit import (
     content_findings,
     find_need,
     freshness_findings,
+    has_unreadable,
     judge_commit,
     pending_commit,
 )
+from git_handoff.gate.documents import start_handoff_commits
 from git_handoff.git import state
 from git_handoff.git.changes import unstaged
 from git_handoff.git.message import Trailers
 from git_handoff.git.repo import Repo
 from git_handoff.hooks.message_file import MessageFile
 from git_handoff.index.reminders import reminders
-from git_handoff.install.installed import Hooks
 from git_handoff.notes.message_lines import (
     HANDOFF_KEYS,
     WAIVER_KEY,
@@ -35,7 +37,9 @@ from git_handoff.notes.message_lines import (
     waiver_in,
     written_next_steps,
 )
-from git_handoff.spelling import runnable
+
+if TYPE_CHECKING:
+    from git_handoff.install.installed import Hooks
 
 _REPLAYS = (state.REBASE, state.REPLAY)  # a replayed commit keeps its own trailers
 _MOST_NAMED_PATHS = 8
@@ -43,7 +47,7 @@ _PARTIAL = {"-p", "--patch", "--interactive", "-i", "--include"}
 _REPEATED = r"-S\w*|--(no-)?gpg-sign(=.*)?|--date=.*|--reset-author"  # options that a retry must not lose
 
 
-def before_message(hooks: Hooks, *, is_plain: bool, is_deferred: bool) -> Verdict:
+def before_message(hooks: "Hooks", *, is_plain: bool, is_deferred: bool) -> Verdict:
     """pre-commit. With `is_deferred`, it only spares someone from typing a message in vain."""
     pending = pending_commit(hooks.repo, "" if is_deferred else None)
     is_gated = _is_gated(pending, is_plain)
@@ -64,6 +68,8 @@ def before_message(hooks: Hooks, *, is_plain: bool, is_deferred: bool) -> Verdic
 
 def annotate_message(repo: Repo, location: str, source: str, *, is_plain: bool) -> None:
     """prepare-commit-msg, whose second argument is `source`, and a commit-msg hook that cannot refuse."""
+    from git_handoff.spelling import runnable  # commit-msg mostly does without it
+
     # A commit that a person makes in the middle of a replay may still take a waiver.
     if state.operation(repo) in _REPLAYS and (source or not requested_waiver()):
         return
@@ -92,12 +98,13 @@ def judge_message(repo: Repo, location: str, *, is_plain: bool) -> Verdict:
         kept = f"your message is kept in {file.copy_location}"
         raise HandoffError(f"{error.message} ({kept})", error.help) from None
     is_gated = _is_gated(pending, is_plain)
+    may_need_handoff = is_gated and not file.is_for_clean_merge
+    if may_need_handoff:
+        start_handoff_commits(pending.project, pending.commit)
     leaks = [leak for leak in _leaks(pending, file.text) if is_gated or leak.rule == "secret"]
     findings = [] if file.is_for_clean_merge else content_findings(pending, secrets_only=not is_gated)
     findings += leaks
-    # An unreadable handoff is the whole story: it may well be the note that is needed.
-    is_unreadable = has_errors([finding for finding in findings if finding.rule == "unreadable"])
-    need = find_need(pending) if is_gated and not (file.is_for_clean_merge or is_unreadable) else Need()
+    need = find_need(pending) if may_need_handoff and not has_unreadable(findings) else Need()
     # Where these only warn, the commit is made, and can be amended.
     stale = freshness_findings(pending, need, "git commit --amend --no-edit")
     if has_errors(findings + stale):
@@ -130,6 +137,8 @@ def _is_gated(pending: Pending, is_plain: bool) -> bool:
     """A plain hook serves every branch. On one that never asked for the gate, it only looks for secrets."""
     if pending.project.settings.source or not is_plain:
         return True
+    from git_handoff.install.installed import Hooks
+
     # The framework's pre-commit hook needs no settings, and may have left this commit to a plain one.
     return Hooks(pending.project.repo).framework_runs("pre-commit", "handoff")
 
@@ -153,14 +162,15 @@ def _trailers(pending: Pending, need: Need, waiver: str) -> tuple[list[str], Tra
     keys = [] if is_replayed else list(HANDOFF_KEYS)
     if not (need.update or waiver):
         return keys, []
-    from git_handoff.gate.trailers import note_trailers, waiver_trailers
+    from git_handoff.gate.trailers import note_trailers, waiver_trailer
 
-    earned = (
-        note_trailers(pending.project, pending.tip, need.update) if need.update and not is_replayed else []
-    )
-    if not waiver:
-        return keys, earned
-    return [*keys, WAIVER_KEY], [*earned, *waiver_trailers(pending.project, waiver)]
+    trailers: list[tuple[str, str]] = []
+    if need.update and not is_replayed:
+        trailers += note_trailers(pending.project, pending.tip, need.update)
+    if waiver:
+        keys.append(WAIVER_KEY)
+        trailers.append(waiver_trailer(pending.project, waiver))
+    return keys, trailers
 
 
 def _leaks(pending: Pending, message: str) -> list[Finding]:

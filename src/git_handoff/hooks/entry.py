@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from git_handoff.errors import HandoffError, explain
-from git_handoff.findings import has_errors
+from git_handoff.findings import Verdict, has_errors
 from git_handoff.git.changes import ask_ahead
 from git_handoff.git.repo import Repo
 from git_handoff.hooks import deferral
-from git_handoff.install.installed import Hooks
 
 if TYPE_CHECKING:
-    from git_handoff.findings import Verdict
+    from git_handoff.install.installed import Hooks
 
 _USAGE = "handoff hook pre-commit|prepare-commit-msg|commit-msg|pre-push [git's arguments]"
 
@@ -43,9 +42,9 @@ def run_hook(arguments: Sequence[str]) -> int:
     return _print(verdict) if verdict else 0
 
 
-def _pre_commit(is_plain: bool) -> "Verdict | None":
+def _pre_commit(is_plain: bool) -> Verdict | None:
     with Repo() as repo:
-        hooks = Hooks(repo)
+        hooks = _hooks(repo)
         can_defer = deferral.is_git_commit() and not hooks.folder.is_off_here
         is_deferred = can_defer and hooks.judges_messages(_skipped())
         if is_deferred:
@@ -57,24 +56,24 @@ def _pre_commit(is_plain: bool) -> "Verdict | None":
         return before_message(hooks, is_plain=is_plain, is_deferred=is_deferred)
 
 
-def _commit_msg(arguments: Sequence[str], is_plain: bool) -> "Verdict | None":
+def _commit_msg(arguments: Sequence[str], is_plain: bool) -> Verdict | None:
     deferral.use_kept_index()
     ask_ahead()
     from git_handoff.hooks.commit_hooks import annotate_message, judge_message
 
     with Repo() as repo:
         location = _message_file(repo, arguments)
-        if not is_plain and deferral.is_git_commit() and Hooks(repo).shim_judges_messages():
+        if not is_plain and deferral.is_git_commit() and _hooks(repo).shim_judges_messages():
             return None
         # Our shims stand in for the framework's ids, so they obey its SKIP.
         skipped = _skipped() & {"handoff", "handoff-message"}
-        if skipped and skipped.intersection(Hooks(repo).listed()):
+        if skipped and skipped.intersection(_hooks(repo).listed()):
             annotate_message(repo, location, "", is_plain=is_plain)
             return None
         verdict = judge_message(repo, location, is_plain=is_plain)
         # The framework calls a hook alike at both message stages, and only commit-msg may refuse.
         refuses = not is_plain and has_errors(verdict.findings)
-        if refuses and Hooks(repo).framework_runs("prepare-commit-msg", "handoff-message"):
+        if refuses and _hooks(repo).framework_runs("prepare-commit-msg", "handoff-message"):
             return None
         return verdict
 
@@ -105,7 +104,7 @@ def _annotate(stage: str, arguments: Sequence[str], is_plain: bool) -> int:
     return 0
 
 
-def _judge_commits(stage: str, arguments: Sequence[str]) -> "Verdict | None":
+def _judge_commits(stage: str, arguments: Sequence[str]) -> Verdict | None:
     """The hooks that judge finished commits. The framework passes git's arguments in the environment."""
     if stage not in ("pre-push", "push", "commit", "verify"):
         raise HandoffError(f'there is no hook named "{stage}"', _USAGE)
@@ -122,7 +121,7 @@ def _judge_commits(stage: str, arguments: Sequence[str]) -> "Verdict | None":
         return verify(repo, _given("FROM_REF") or None, _given("TO_REF") or None)
 
 
-def _pre_push(repo: Repo, remote: str) -> "Verdict":
+def _pre_push(repo: Repo, remote: str) -> Verdict:
     from git_handoff.gate.push import PushedRef, judge_push
 
     lines = sys.stdin.buffer.read().decode("utf-8", "surrogateescape").split("\n")
@@ -130,7 +129,7 @@ def _pre_push(repo: Repo, remote: str) -> "Verdict":
     return judge_push(repo, remote, refs, needs_settings=True)
 
 
-def _framework_push(repo: Repo) -> "Verdict | None":
+def _framework_push(repo: Repo) -> Verdict | None:
     from git_handoff.gate.push import PushedRef, judge_push
     from git_handoff.git.snapshot import Snapshot
     from git_handoff.project import project_at
@@ -139,13 +138,19 @@ def _framework_push(repo: Repo) -> "Verdict | None":
     local = _given("LOCAL_BRANCH") or "HEAD"
     ref = PushedRef(local, _given("TO_REF") or local, _given("REMOTE_BRANCH"), _given("FROM_REF"))
     # Our shim has seen every ref, but only scans for secrets on a branch with no settings.
-    shim_has_run = _given("REMOTE_NAME") and Hooks(repo).shim_runs("pre-push")
+    shim_has_run = _given("REMOTE_NAME") and _hooks(repo).shim_runs("pre-push")
     if shim_has_run and project_at(Snapshot(repo, repo.resolve(ref.local_id))).settings.source:
         return None
     return judge_push(repo, _given("REMOTE_NAME"), [ref], needs_settings=False)
 
 
-def _print(verdict: "Verdict") -> int:
+def _hooks(repo: Repo) -> "Hooks":
+    from git_handoff.install.installed import Hooks  # a plain commit-msg hook needs it only under SKIP
+
+    return Hooks(repo)
+
+
+def _print(verdict: Verdict) -> int:
     if not (verdict.findings or verdict.notices):
         return 0
     from git_handoff.report import print_findings, print_notices

@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from git_handoff.git.config import message_settings
 from git_handoff.git.message import (
     Message,
     Trailers,
+    message_settings,
     parse,
     signed_once,
     with_hint,
