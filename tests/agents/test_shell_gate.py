@@ -41,6 +41,17 @@ def branch(gated):
         ("if true; then bash -c 'git commit && git push'; fi", ["commit", "push"]),
         ("git commit -m 'then; git push' && echo git push", ["commit"]),
         ("cat > notes.txt <<'EOF'\ngit push, it's said\nEOF\ngit status", ["status"]),
+        ('echo "$(git push)"; out="said: `git push 2>&1`"; echo `git push`', ["push"] * 3),
+        (
+            'echo "it\'s #1: $(git commit -m "a (b)" && echo "$(git push)")" > "$(git log)"',
+            ["commit", "push", "log"],
+        ),
+        ('echo "$( (git status) # it\'s )\ngit push)"', ["status", "push"]),
+        ('echo "$(case a in a) git push;; esac)"; sh -c "echo \\$(git push)"', ["push", "push"]),
+        ("git -C $(pwd) push; cat <(git push)", ["push", "push"]),
+        ("""echo '$(git push) `git push`' "\\$(git push) \\`git push\\` (git push) $((1 + 2))" """, []),
+        ('cat <<EOF\nIt\'s "`git push`"\nEOF', ["push"]),
+        ("git commit -m \"$(cat <<'EOF'\nIt's $(git push) :)\nEOF\n)\"", ["commit"]),
     ],
 )
 def test_git_is_found_where_it_runs_and_not_where_it_is_mentioned(line, subcommands):
@@ -80,6 +91,8 @@ def test_a_stale_commit_is_reported_once_and_its_push_denied_until_the_fix(branc
     assert "stale" in denial(branch, "(cd / && ls); git push --all")
     branch.git("switch", "-q", "topic")
     assert "stale" in denial(branch, "git push # to share it")
+    assert "stale" in denial(branch, 'echo "$(git push)"')
     assert "stale" in denial(branch, 'cd src && git push origin "$(git branch --show-current)"')
     branch.commit_unchecked("Add the app\n\nNext: add its tests", "--amend")
     assert answer(branch, "after-tool", COMMIT) == {} and not denial(branch, "git push")
+    assert not denial(branch, 'name="$(git branch --show-current)"; echo "$(git push origin "$name")"')

@@ -5,6 +5,7 @@ import os
 import re
 import time
 from collections.abc import Sequence
+from itertools import pairwise
 
 from git_handoff.agents import shell
 from git_handoff.agents.conversation import Conversation
@@ -31,7 +32,7 @@ _RUN_IT_ALONE = (
 _NOT_JUDGED = {"--dry-run", "-n", "--delete", "-d", "--help", "-h", "--no-verify"}
 _PUSH_OPTIONS_WITH_VALUE = ("-o", "--push-option", "--repo", "--receive-pack", "--exec")
 # Git commands that change neither a file nor what a push sends.
-_HARMLESS = ("status", "diff", "log", "show", "fetch", "remote", "rev-parse", "config", "push")
+_HARMLESS = ("status", "diff", "log", "show", "fetch", "remote", "rev-parse", "describe", "config", "push")
 _COMMIT_OPTIONS = ["all", "message=", "trailer=", "quiet", "signoff", "no-verify", "allow-empty"]
 _JUST_MADE_SECONDS = 3600
 
@@ -100,12 +101,14 @@ def _rehearse(repo: Repo, commands: list[Command]) -> str:
                 may_have_edited = True
                 if "--commit" in command.words:  # as in `handoff write --commit`
                     raise _UnknownOutcome
-            if not command.git or command.git in _HARMLESS:
+            if (
+                not command.git
+                or command.git in _HARMLESS
+                or command.words[1:] == ["branch", "--show-current"]
+            ):
                 continue
             is_expanded = any(re.search(r"[$`]", word) for word in command.words)
-            is_here = os.path.join(os.path.realpath(command.folder), "").startswith(
-                os.path.join(repo.root, "")
-            )
+            is_here = (os.path.realpath(command.folder) + os.sep).startswith(os.path.join(repo.root, ""))
             if command.git not in ("add", "commit") or may_have_edited or is_expanded or not is_here:
                 raise _UnknownOutcome
             if command.git == "add":
@@ -132,7 +135,7 @@ def _judge_push(repo: Repo, push: Command, head: str) -> list[Finding]:
     words = push.words[2:]
     named = [
         word
-        for before, word in zip(["", *words], words, strict=False)
+        for before, word in pairwise(["", *words])
         if not word.startswith("-") and before not in _PUSH_OPTIONS_WITH_VALUE
     ]
     usual_remote = full_name(repo, "@{push}").removeprefix(REMOTES).partition("/")[0]
