@@ -28,7 +28,7 @@ def set_up(repo, *clients):
 
 def take_out(repo):
     with open_project(str(repo.path)) as project:
-        return agent_files.uninstall_agents(project)
+        return agent_files.uninstall_agents(project.repo)
 
 
 def tree(repo):

@@ -27,15 +27,15 @@ class Conversation:
         with suppress(OSError):
             os.makedirs(self.folder, exist_ok=True)
 
-    def is_first(self, *what: str) -> bool:
-        """Remember something. True only the first time, or where .git is read-only."""
+    def remember(self, *what: str) -> bool:
+        """True only the first time, or where .git is read-only."""
         try:
             open(self._place(*what), "xb").close()
         except OSError as error:
             return not isinstance(error, FileExistsError)
         return True
 
-    def remembers(self, *what: str) -> bool:
+    def _knows(self, *what: str) -> bool:
         return os.path.exists(self._place(*what))
 
     def forget(self, *what: str) -> bool:
@@ -61,13 +61,13 @@ class Conversation:
     def begin_turn(self) -> None:
         """The time of a file is kept, because the files that the agent changes go by the same clock."""
         self.forget("turn")
-        self.is_first("turn")
+        self.remember("turn")
 
     def watch_work(self) -> None:
         """From now on, count what changes in this checkout, unless that is being counted already."""
-        if not self.remembers("mark") and os.access(self.folder, os.W_OK):
+        if not self._knows("mark") and os.access(self.folder, os.W_OK):
             self._mark_work()
-            self.is_first("turn")
+            self.remember("turn")
 
     def handoff_request(self) -> str:
         """What to ask at the end of a turn; usually nothing."""
@@ -84,15 +84,15 @@ class Conversation:
         # The user may edit between turns. Only a file that changed during one is the agent's work.
         changed_now = [path for path in work if self._changed_at(path) >= turn_began]
         for path in changed_now:
-            self.is_first("changed", path)
-        own = [lines for path, lines in work.items() if self.remembers("changed", path)]
+            self.remember("changed", path)
+        own = [lines for path, lines in work.items() if self._knows("changed", path)]
         settings = self.project.settings
         limit = settings.allowance
-        if self.remembers("asked"):
+        if self._knows("asked"):
             limit = max(limit, settings.note_after)
         if not changed_now or sum(own) <= limit or not self.forget("turn"):
             return ""
-        self.is_first("asked")
+        self.remember("asked")
         self._mark_work()
         return (
             f"{REQUEST_OPENING} this conversation has {counted(sum(own), 'changed line')} in "

@@ -1,6 +1,7 @@
 """The MCP server: which checkout a call is for, the list of tools, and the one way out for their answers."""
 
 import inspect
+import json
 import os
 from collections.abc import Callable
 from typing import Any
@@ -66,7 +67,9 @@ class Server(MCPServer[None]):
         if isinstance(result, CallToolResult):
             with Repo(folder) as repo:
                 data = result.structured_content = mask_json(result.structured_content, repo)
-            result.content = [TextContent(type="text", text=mcp_tools.as_text(data))]
+            # For a client that shows text. The SDK has put a plain answer under "result".
+            text = str(data["result"]) if list(data) == ["result"] else json.dumps(data, ensure_ascii=False)
+            result.content = [TextContent(type="text", text=text)]
         return result
 
     async def _refuse_unknown(self, name: str, arguments: dict[str, Any]) -> None:

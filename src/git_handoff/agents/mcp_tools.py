@@ -5,7 +5,6 @@ A tool's docstring is its description, which every conversation pays for. The se
 
 import difflib
 import hashlib
-import json
 from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
 from typing import Annotated, Any, Literal
@@ -99,7 +98,8 @@ def store_handoff(
     with open_project(checkout.get()) as project:
         saved = write_handoff(project, content_from_json(parts))
         warnings = [*finding_texts(saved.warnings), *saved.notices]
-        if branch and branch != (actual := current_branch(project.repo)):
+        actual = current_branch(project.repo)
+        if branch and branch != actual:
             warnings.append(f"The handoff is on {actual or 'a detached HEAD'}, not on the branch you named")
     result = {
         "path": saved.path,
@@ -165,7 +165,7 @@ def search_memories(query: str, limit: int = 10, kinds: Items = None, tags: Item
 
 def list_memories(topic: str = "") -> dict[str, list[str]]:
     """List topic pages."""
-    folder = topic.strip("/") and topic.strip("/") + "/"
+    folder = f"{topic.rstrip('/')}/".lstrip("/")
     with open_project(checkout.get()) as project:
         return {"memories": [name for name in topics.list_topics(project) if name.startswith(folder)]}
 
@@ -244,11 +244,6 @@ def finding_texts(findings: Iterable[Finding]) -> list[str]:
     return ["\n".join(finding_lines(finding)) for finding in findings]
 
 
-def as_text(data: dict[str, Any]) -> str:
-    """A tool's answer for a client that shows text. The SDK has put a plain one under "result"."""
-    return str(data["result"]) if list(data) == ["result"] else json.dumps(data, ensure_ascii=False)
-
-
 def _ask(context: Context[None, Any], project: Project, name: str, new: str | None) -> Question:
     """Propose a topic's new text, or with None its deletion. The SDK may run this more than once a call."""
     path = topics.topic_path(project, name)
@@ -258,7 +253,8 @@ def _ask(context: Context[None, Any], project: Project, name: str, new: str | No
     else:
         verb = "Change" if old else "Create"
         # Nobody should be asked to approve text that would then be refused.
-        if has_errors(findings := save.check(project, {path: new.encode("utf-8", "replace")})):
+        findings = save.check(project, {path: new.encode("utf-8", "replace")})
+        if has_errors(findings):
             raise Refused(findings)
     before, after = (mask(text, project.repo).splitlines() for text in (old, new or ""))
     diff = list(difflib.unified_diff(before, after, lineterm="", n=2))[2:]

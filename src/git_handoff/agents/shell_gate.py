@@ -53,10 +53,11 @@ def push_denial(line: str, folder: str) -> str:
             with Repo(command.folder) as repo:
                 head = _rehearse(repo, commands[:place])
                 findings = _judge_push(repo, command, head)
-                if has_errors(findings) and head == repo.head:
+                if not has_errors(findings):
+                    continue
+                if head == repo.head:
                     return _worded(repo, _DENIED, findings)
-                if has_errors(findings):
-                    return _worded(repo, f"{_DENIED} {_NO_COMMIT_YET}", findings, "--amend")
+                return _worded(repo, f"{_DENIED} {_NO_COMMIT_YET}", findings, "--amend")
         except (_UnknownOutcome, getopt.GetoptError, HandoffError, OSError) as error:
             if len(commands) > 1 or not isinstance(error, HandoffError):
                 return _RUN_IT_ALONE
@@ -71,7 +72,7 @@ def commit_report(line: str, folder: str, conversation: Conversation) -> str:
     for back, command in enumerate(reversed(made)):
         with Repo(command.folder) as repo:
             commit = repo.resolve(f"HEAD~{back}")
-            if not commit or not conversation.is_first("commit", commit):
+            if not commit or not conversation.remember("commit", commit):
                 continue
             pending = made_commit(repo, commit)
             project = pending.project
@@ -145,10 +146,10 @@ def _judge_push(repo: Repo, push: Command, head: str) -> list[Finding]:
         patterns.append(BRANCHES)
     if {"--tags", "--mirror"} & set(words):
         patterns.append(TAGS)
-    if not refspecs and not patterns:
-        refspecs = ["HEAD"]
     if patterns:
         refspecs += [ref.name for ref in matching_refs(repo, patterns)]
+    elif not refspecs:
+        refspecs = ["HEAD"]
     refs = []
     for refspec in refspecs:
         source, _, target = refspec.removeprefix("+").partition(":")

@@ -22,7 +22,7 @@ from git_handoff.gate.verify import Verification, verify_range
 from git_handoff.git.refs import current_branch
 from git_handoff.git.repo import Repo
 from git_handoff.index.pull_request import as_text, description
-from git_handoff.install.installed import advice, running_hooks
+from git_handoff.install.installed import Hooks, advice, running_hooks
 from git_handoff.notes.reader import newest_first
 from git_handoff.places import LOG_FILE, MEMORY_FILE
 from git_handoff.project import Project, open_project
@@ -32,7 +32,7 @@ from git_handoff.text import counted, printable, shorten
 
 _MOST_ITEMS = 20  # of each kind in the job summary
 
-format_option = click.option(
+_format_option = click.option(
     "--format",
     "output_format",
     type=click.Choice(["text", "json", "github", "gitlab"]),
@@ -41,7 +41,7 @@ format_option = click.option(
 )
 
 
-def finish(result: Verdict, output_format: str, passed: str = "ok") -> NoReturn:
+def _finish(result: Verdict, output_format: str, passed: str = "ok") -> NoReturn:
     findings, notices = result
     ok = not has_errors(findings)
     if output_format == "json":
@@ -62,7 +62,7 @@ def finish(result: Verdict, output_format: str, passed: str = "ok") -> NoReturn:
 
 @click.command()
 @click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False))
-@format_option
+@_format_option
 def check_command(files: tuple[str, ...], output_format: str) -> None:
     """Give the commit gate's verdict on what is staged.
 
@@ -75,24 +75,19 @@ def check_command(files: tuple[str, ...], output_format: str) -> None:
     """
     if files:
         with open_project() as project:
-            findings = check_files(
-                project, ((from_root(project.repo.root, file) or file, read_bytes(file)) for file in files)
-            )
-            finish(
-                verdict(project.settings.rules, findings),
-                output_format,
-                f"ok ({counted(len(files), 'file')})",
-            )
+            contents = ((from_root(project.repo.root, file) or file, read_bytes(file)) for file in files)
+            result = verdict(project.settings.rules, check_files(project, contents))
+            _finish(result, output_format, f"ok ({counted(len(files), 'file')})")
     with Repo() as repo:
         pending = pending_commit(repo)
         passed = "ok" if pending.changes else "ok (nothing is staged)"
-        finish(judge_commit(pending, retry="git commit"), output_format, passed)
+        _finish(judge_commit(pending, retry="git commit"), output_format, passed)
 
 
 @click.command()
 @click.option("--base", metavar="REV", help="Judge only commits that REV does not have.")
 @click.option("--head", metavar="REV", help="The tip to judge. Default: the CI event's, or HEAD.")
-@format_option
+@_format_option
 def verify_command(base: str | None, head: str | None, output_format: str) -> None:
     """Judge a range of commits, as CI should.
 
@@ -108,7 +103,7 @@ def verify_command(base: str | None, head: str | None, output_format: str) -> No
         if location := os.environ.get("GITHUB_STEP_SUMMARY"):
             with open(location, "a", encoding="utf-8") as file:
                 file.write(_job_summary(verification))
-        finish(verification.verdict, output_format)
+        _finish(verification.verdict, output_format)
 
 
 def _annotations(findings: Sequence[Finding], notices: Sequence[str]) -> list[str]:
@@ -206,7 +201,7 @@ def _as_json(project: Project, status: Status) -> dict[str, Any]:
             "is_partial": status.is_partial,
         },
         "budgets": list(_budgets(project, status)),
-        "hooks": {stage: how or None for stage, how in running_hooks(project.repo).items()},
+        "hooks": {stage: how or None for stage, how in running_hooks(Hooks(project.repo)).items()},
     }
 
 
@@ -214,7 +209,8 @@ def _work_lines(project: Project, status: Status) -> Iterator[str]:
     branch = current_branch(project.repo)
     answer = "a handoff is needed" if status.needs_handoff else "no handoff is needed"
     if status.note_due:
-        answer += f"{', and' if status.needs_handoff else ' to commit, but'} a note is due before you push"
+        answer += ", and" if status.needs_handoff else " to commit, but"
+        answer += " a note is due before you push"
     yield f"On {branch or 'a detached HEAD'}: {answer}."
     if status.operation:
         yield f"A {status.operation} is under way; what it brings in is not counted."
@@ -224,9 +220,8 @@ def _work_lines(project: Project, status: Status) -> Iterator[str]:
     yield f"Uncovered work, committed or not: {total} (the allowance is {project.settings.allowance})"
     yield from work_lines(status.uncovered)
     if status.since_note:
-        amount = (
-            f"{counted(sum(status.since_note.values()), 'line')} in {counted(len(status.commits), 'commit')}"
-        )
+        lines = counted(sum(status.since_note.values()), "line")
+        amount = f"{lines} in {counted(len(status.commits), 'commit')}"
         yield f"Committed since the last note: {'at least ' if status.is_partial else ''}{amount}"
     yield from (f"Next: {step}" for step in status.next_steps)
     # With nothing left to commit, the fix has to make a commit of its own.
@@ -261,9 +256,10 @@ def _budget_lines(project: Project, status: Status) -> list[str]:
 
 
 def _hook_lines(project: Project) -> Iterator[str]:
-    hooks = running_hooks(project.repo)
+    hooks = Hooks(project.repo)
     yield "Hooks:"
-    yield from (f"  {stage:<19} {how or 'does not run'}" for stage, how in hooks.items())
+    for stage, how in running_hooks(hooks).items():
+        yield f"  {stage:<19} {how or 'does not run'}"
     if not project.settings.source:
         yield "This branch has no settings file, so plain hooks only scan for secrets."
-    yield from advice(project.repo)
+    yield from advice(hooks)

@@ -49,8 +49,9 @@ class Block(NamedTuple):
             block = f"<!-- {begin} -->\n\n{body}\n\n<!-- {_END} -->"
         # A file that holds nothing but our block is written anew, with today's opening.
         if text is None or self.remove(text) is None:
-            is_current = text is not None and text.startswith(self.opening) and begin in text
-            return text if text and is_current else f"{self.opening}\n{block}\n".lstrip()
+            if text and text.startswith(self.opening) and begin in text:
+                return text
+            return f"{self.opening}\n{block}\n".lstrip()
         if found := _find_block(text):
             return text if begin in found[0] else text[: found.start()] + block + text[found.end() :]
         if self.is_whole_file:
@@ -121,7 +122,8 @@ class TomlServer(NamedTuple):
         if _BEGIN in text:  # 0.1.0 put the table between marks
             return Block(self.path, "").remove(text)
         del servers[SERVER_NAME]
-        return document.as_string().rstrip("\n") + "\n" if document.as_string().strip() else None
+        rest = document.as_string()
+        return rest.rstrip("\n") + "\n" if rest.strip() else None
 
 
 class JsonEntries(NamedTuple):
@@ -226,9 +228,9 @@ def install_agents(project: Project, clients: Sequence[str]) -> tuple[list[str],
     return report, skipped
 
 
-def uninstall_agents(project: Project) -> list[str]:
+def uninstall_agents(repo: Repo) -> list[str]:
     """Take out what `install_agents` added for any client, here or in another clone."""
-    return _take_out(project.repo, [_OLD_POINTER, *_additions(project.repo, list(CLIENTS), with_server=True)])
+    return _take_out(repo, [_OLD_POINTER, *_additions(repo, list(CLIENTS), with_server=True)])
 
 
 def _additions(repo: Repo, clients: Sequence[str], with_server: bool) -> list[Addition]:
@@ -283,8 +285,8 @@ def _sees_agents_file(repo: Repo, pointer_file: str) -> bool:
 
 def _take_out(repo: Repo, additions: list[Addition]) -> list[str]:
     def remove(addition: Addition, text: str | None) -> str | None:
-        text = text and _as_it_was(repo, addition.path, text)
-        return addition.remove(text) if text and "handoff" in text else text
+        earlier = _as_it_was(repo, addition.path, text or "")
+        return addition.remove(earlier) if "handoff" in earlier else earlier
 
     report = []
     with writers_lock(repo.state_dir):

@@ -22,6 +22,7 @@ from git_handoff.gate.bases import SHARED_BRANCHES
 from git_handoff.git.refs import BRANCHES, REMOTES, current_branch, full_name
 from git_handoff.git.repo import Repo
 from git_handoff.install import edits, program
+from git_handoff.install.installed import text_of
 from git_handoff.project import working_bytes
 from git_handoff.settings import load_settings
 
@@ -124,9 +125,9 @@ def install_ci(repo: Repo, service: str) -> list[str]:
     def add_job(text: str | None) -> str:
         others = _without_our_job(path, text) or ""
         job = make_job(repo, others, requirement)
-        gap = others and others.removesuffix("\n") + "\n\n"
-        new = f"{gap}{_MARK} Checksum: {_checksum(job)}\n{job}"
-        edits.parse(path, new.split("\n"))
+        above = others.removesuffix("\n") + "\n\n" if others else ""
+        new = f"{above}{_MARK} Checksum: {_checksum(job)}\n{job}"
+        edits.parse_yaml(path, new.split("\n"))  # refuses a file that is not valid
         return text if text and _squeezed(job) in _squeezed(text) else new
 
     report = edits.edit(repo, path, add_job)
@@ -139,7 +140,7 @@ def install_ci(repo: Repo, service: str) -> list[str]:
 
 def first_release_jobs(repo: Repo) -> list[str]:
     """The services whose job installs 0.1.0, which would refuse the lines that the hooks accept."""
-    return [service for service, path in _FILES.items() if f"{_MARK}\n" in _text(repo, path)]
+    return [service for service, path in _FILES.items() if f"{_MARK}\n" in text_of(repo.root, path)]
 
 
 def remove_ci(repo: Repo) -> list[str]:
@@ -147,7 +148,7 @@ def remove_ci(repo: Repo) -> list[str]:
     for path in _FILES.values():
         if _is_edited(repo, path):
             report.append(f"Kept {path}, whose handoff job you have edited: remove the job by hand")
-        elif _MARK in _text(repo, path):
+        elif _MARK in text_of(repo.root, path):
             report += edits.edit(repo, path, partial(_without_our_job, path))
     return report + _remove_unused_wheels(repo)
 
@@ -160,15 +161,15 @@ def _github_job(repo: Repo, others: str, requirement: str) -> str:
         names.append(current_branch(repo))
     for name in load_settings(partial(working_bytes, repo)).base:
         names.append(name.removeprefix(BRANCHES).removeprefix(REMOTES).removeprefix("origin/"))
-    scalars = [
-        name if re.fullmatch(r"[A-Za-z][\w./*-]*", name) else json.dumps(name) for name in names if name
-    ]
-    branches = "\n".join(f"      - {scalar}" for scalar in dict.fromkeys(scalars))
-    return _GITHUB.format(branches=branches, requirement=requirement)
+    branches = []
+    for name in dict.fromkeys(filter(None, names)):
+        is_plain = re.fullmatch(r"[A-Za-z][\w./*-]*", name)
+        branches.append(f"      - {name if is_plain else json.dumps(name)}")
+    return _GITHUB.format(branches="\n".join(branches), requirement=requirement)
 
 
 def _gitlab_job(repo: Repo, others: str, requirement: str) -> str:
-    root = edits.parse(GITLAB_FILE, others.split("\n"))
+    root = edits.parse_yaml(GITLAB_FILE, others.split("\n"))
     if edits.entry(root, "handoff"):
         raise _not_ours(GITLAB_FILE)
     if root and (not isinstance(root, MappingNode) or root.flow_style or root.start_mark.column):
@@ -191,12 +192,8 @@ def _not_ours(path: str) -> HandoffError:
     return HandoffError(f"{path} has a handoff job that is not ours", "rename or remove it, then try again")
 
 
-def _text(repo: Repo, path: str) -> str:
-    return (working_bytes(repo, path) or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
-
-
 def _is_edited(repo: Repo, path: str) -> bool:
-    return _MARK in (_without_our_job(path, _text(repo, path)) or "")
+    return _MARK in (_without_our_job(path, text_of(repo.root, path)) or "")
 
 
 def _without_our_job(path: str, text: str | None) -> str | None:
@@ -213,7 +210,9 @@ def _without_our_job(path: str, text: str | None) -> str | None:
         is_untouched = checksum.endswith(_checksum(job))
     else:
         is_untouched = _checksum(re.sub(r"(?m)(?:pip install|^  stage:).*", "", job)) in _FIRST_RELEASE_JOBS
-    return (before.removesuffix("\n") + after or None) if is_untouched else text
+    if not is_untouched:
+        return text
+    return (before.removesuffix("\n") + after) or None
 
 
 def _checksum(job: str) -> str:
@@ -234,7 +233,7 @@ def _save_wheel(repo: Repo) -> list[str]:
 
 
 def _remove_unused_wheels(repo: Repo) -> list[str]:
-    jobs = _text(repo, GITHUB_FILE) + _text(repo, GITLAB_FILE)
+    jobs = text_of(repo.root, GITHUB_FILE) + text_of(repo.root, GITLAB_FILE)
     wheels = [path.replace(os.sep, "/") for path in glob.glob(WHEELS, root_dir=repo.root)]
     return [edits.delete(repo, path) for path in wheels if os.path.basename(path) not in jobs]
 

@@ -75,7 +75,7 @@ def parse_toml(path: str, text: str | None) -> tomlkit.TOMLDocument:
         raise HandoffError(f"{path} is not valid TOML: {error}", "correct it, then try again") from None
 
 
-def parse(path: str, lines: list[str]) -> Node | None:
+def parse_yaml(path: str, lines: list[str]) -> Node | None:
     """The last document's tree. Nodes know their lines, and custom tags do no harm."""
     try:
         documents = list(yaml.compose_all("".join(line + "\n" for line in lines), yaml.SafeLoader))

@@ -92,7 +92,7 @@ class Hooks:
         # Early releases of prek ran no `.legacy` hook, and were not told the folder.
         if slot != hook and "--hook-dir" not in text_of(hook):
             return False
-        return UNINSTALLED not in text_of(os.path.join(self.folder.location, SHARED_SCRIPT)).split("\n")
+        return UNINSTALLED not in text_of(self.folder.location, SHARED_SCRIPT).split("\n")
 
     def shim_judges_messages(self) -> bool:
         return self.shim_runs("commit-msg") and _reaches(self.slot("commit-msg"), _SHIM_GATE)
@@ -107,8 +107,7 @@ class Hooks:
         named = re.search(r"""--config=["']?([^\s"')]+)""", self.framework_script(stage))
         if named:
             return named[1]
-        existing = [name for name in PREK_CONFIGS if os.path.exists(os.path.join(self.repo.root, name))]
-        return existing[0] if existing else FRAMEWORK_CONFIG
+        return self._existing_config() or FRAMEWORK_CONFIG
 
     def listed(self, stage: str = "pre-commit") -> dict[str, dict[str, Any]]:
         """Our hooks in that configuration, by id, each with what the manifest adds to it."""
@@ -146,15 +145,17 @@ class Hooks:
         )
 
     def _read_config(self, path: str) -> dict[str, Any]:
-        return _parse(text_of(os.path.join(self.repo.root, path)), is_toml=path.endswith(".toml"))
+        return _parse(text_of(self.repo.root, path), is_toml=path.endswith(".toml"))
 
     def _framework_script(self, stage: str) -> str:
         hook = os.path.join(self.folder.location, stage)
         if os.access(hook, os.X_OK) and _generator(text_of(hook)):
             return text_of(hook)
         # Where git allows it, prek writes no hook file.
-        has_config = any(os.path.exists(os.path.join(self.repo.root, name)) for name in PREK_CONFIGS)
-        return configured_hook(self.repo, stage, f"prek-managed-{stage}") if has_config else ""
+        return configured_hook(self.repo, stage, f"prek-managed-{stage}") if self._existing_config() else ""
+
+    def _existing_config(self) -> str:
+        return next((name for name in PREK_CONFIGS if os.path.exists(os.path.join(self.repo.root, name))), "")
 
     def _script(self, stage: str) -> tuple[str, str]:
         """What git starts at a stage, and the script of the user's that this in turn may run."""
@@ -195,15 +196,13 @@ class Hooks:
         return configs
 
 
-def running_hooks(repo: Repo) -> dict[str, str]:
+def running_hooks(hooks: Hooks) -> dict[str, str]:
     """For each stage, what starts us when git is run from here."""
-    hooks = Hooks(repo)
     return {stage: "" if hooks.folder.is_off_here else hooks.runner(stage) for stage in STAGES}
 
 
-def advice(repo: Repo) -> list[str]:
+def advice(hooks: Hooks) -> list[str]:
     """For `status`: why the hooks do less than they could, and what `init` would add."""
-    hooks = Hooks(repo)
     missing = [stage for stage in STAGES if not hooks.runner(stage)]
     wanted = [f"hooks for {', '.join(missing)}"] if missing else []
     if "commit-msg" not in missing and not hooks.judges_messages():
@@ -222,7 +221,7 @@ def bypasses(hooks: Hooks) -> list[str]:
             "This shell turns git's hooks off through core.hooksPath in its environment, as Gemini CLI does. "
             "Hooks that are installed still run in other shells."
         )
-        if "handoff agent-hook" in text_of(os.path.join(hooks.repo.root, ".gemini", "settings.json")):
+        if "handoff agent-hook" in text_of(hooks.repo.root, ".gemini", "settings.json"):
             lines.append("Gemini's own tool hooks are set up to check its commits and pushes.")
         else:
             lines.append("To check Gemini's commits and pushes, run: handoff init --agents gemini")
@@ -242,10 +241,10 @@ def _stages_of(hook: dict[str, Any]) -> list[str]:
     return [_OLD_STAGE_NAMES.get(str(stage), str(stage)) for stage in hook.get("stages") or STAGES]
 
 
-def text_of(location: str) -> str:
+def text_of(*location: str) -> str:
     """A script or configuration file, good enough to search; empty when there is none."""
     try:
-        return read_bytes(location).decode("utf-8-sig", "replace").replace("\r\n", "\n")
+        return read_bytes(os.path.join(*location)).decode("utf-8-sig", "replace").replace("\r\n", "\n")
     except OSError:
         return ""
 

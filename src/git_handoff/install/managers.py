@@ -91,7 +91,7 @@ def remove_scripts(hooks: Hooks) -> list[str]:
     """Take out the lines that `init` wrote, and the scripts that hold nothing else."""
     repo = hooks.repo
     configs = installed.lefthook_configs(repo.root)
-    listing = [name for name in configs if SHARED_SCRIPT in text_of(os.path.join(repo.root, name))]
+    listing = [name for name in configs if SHARED_SCRIPT in text_of(repo.root, name)]
     report = [
         f"Remove the {SHARED_SCRIPT} entries from {name}, then run: handoff uninstall" for name in listing
     ]

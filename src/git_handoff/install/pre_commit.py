@@ -95,7 +95,7 @@ def remove_framework(hooks: Hooks) -> list[str]:
 
 def _list_our_hooks(hooks: Hooks, in_use: list[str]) -> list[str]:
     repo, path, source = hooks.repo, hooks.framework_config(), program.installed_from()
-    listed = _our_repo(_load(path, text_of(os.path.join(repo.root, path))))
+    listed = _our_repo(_load(path, text_of(repo.root, path)))
     ids, remarks = list(IDS), []
     if "rev" in listed and "handoff-message" not in hooks.listed() and not _has_message_hook(repo, listed):
         # An id that its `rev` does not know would fail everybody's commits.
@@ -105,11 +105,7 @@ def _list_our_hooks(hooks: Hooks, in_use: list[str]) -> list[str]:
             f"To mend that: pre-commit autoupdate --repo {shlex.quote(listed['repo'])} && handoff init"
         )
     command = shlex.join(spelling.command())
-    report = edits.edit(
-        repo,
-        path,
-        lambda text: with_our_hooks(path, text or "", source, command, in_use, ids),
-    )
+    report = edits.edit(repo, path, lambda old: with_our_hooks(path, old or "", source, command, in_use, ids))
     if report and not listed and not (source.is_remote and source.commit):
         remarks.append(
             "That entry needs a copy of git-handoff on each machine. "
@@ -127,7 +123,7 @@ def _has_message_hook(repo: Repo, listed: dict[str, str]) -> bool:
             clone = Store().clone(listed["repo"], str(listed["rev"]))
     except (OSError, RuntimeError):
         return False
-    return "id: handoff-message" in text_of(os.path.join(clone, ".pre-commit-hooks.yaml"))
+    return "id: handoff-message" in text_of(clone, ".pre-commit-hooks.yaml")
 
 
 def _installer(hooks: Hooks) -> list[str]:
@@ -195,23 +191,24 @@ def _additions(
 
 def _local_hook(name: str, command: str) -> Table:
     mode, stages = PUBLISHED[name]
-    hook = {"id": name, "name": name.replace("-", " "), "entry": f"{command} hook framework {mode}"}
-    takes_no_file = {} if name == "handoff-message" else {"pass_filenames": False}
-    return {
-        **hook,
+    hook: Table = {
+        "id": name,
+        "name": name.replace("-", " "),
+        "entry": f"{command} hook framework {mode}",
         "language": "system",
         "stages": stages,
         "always_run": True,
-        **takes_no_file,
-        "verbose": True,
     }
+    if name != "handoff-message":
+        hook["pass_filenames"] = False
+    return hook | {"verbose": True}
 
 
 def _load(path: str, text: str) -> Table:
     if path.endswith(".toml"):
         config = edits.parse_toml(path, text).unwrap()
     else:
-        edits.parse(path, text.split("\n"))  # for its message
+        edits.parse_yaml(path, text.split("\n"))  # for its message
         config = yaml.safe_load(text) or {"repos": []}
     try:
         repos = config.get("repos", []) if path.endswith(".toml") else config["repos"]
@@ -268,9 +265,9 @@ def _remove_from_toml(path: str, text: str) -> str:
         if key in document and _ADDED in document.item(key).trivia.comment:
             del document[key]
     while repo := _our_repo(document):
-        others = [hook for hook in repo["hooks"] if hook["id"] not in PUBLISHED]
-        if others:
-            repo["hooks"].remove(next(hook for hook in repo["hooks"] if hook["id"] in PUBLISHED))
+        ours = [hook for hook in repo["hooks"] if hook["id"] in PUBLISHED]
+        if len(ours) < len(repo["hooks"]):
+            repo["hooks"].remove(ours[0])
         else:
             document["repos"].remove(repo)
         if not document["repos"]:
@@ -280,7 +277,7 @@ def _remove_from_toml(path: str, text: str) -> str:
 
 def _add_to_yaml(path: str, text: str, additions: _Additions) -> str:
     lines = text.split("\n")
-    if edits.parse(path, lines) is None:
+    if edits.parse_yaml(path, lines) is None:
         lines[-1:] = [*filter(None, lines[-1:]), "repos:", ""]
     for key, words in reversed(additions.settings.items()):
         _add_words(path, lines, key, words)
@@ -288,9 +285,8 @@ def _add_to_yaml(path: str, text: str, additions: _Additions) -> str:
     for hook in additions.hooks:
         new += _yaml_item(hook)
     if additions.new_repo:
-        _add_repo(
-            path, lines, [*_yaml_item(additions.new_repo), "  hooks:", *(f"    {line}" for line in new)]
-        )
+        hooks = [f"    {line}" for line in new]
+        _add_repo(path, lines, [*_yaml_item(additions.new_repo), "  hooks:", *hooks])
     elif new:
         repo, hook_node = _our_nodes(path, lines)[-1]
         _insert_after(path, lines, value(repo, "hooks"), hook_node, new)
@@ -307,12 +303,13 @@ def _yaml_item(table: Table) -> list[str]:
             text = setting
         else:
             text = json.dumps(setting, ensure_ascii=False)
-        lines.append(f"{' ' if lines else '-'} {key}: {text}" + (f" # {_PUBLIC}" if key == "rev" else ""))
-    return lines
+        comment = f" # {_PUBLIC}" if key == "rev" else ""
+        lines.append(f"{key}: {text}{comment}")
+    return [f"- {lines[0]}", *(f"  {line}" for line in lines[1:])]
 
 
 def _add_words(path: str, lines: list[str], key: str, words: list[str]) -> None:
-    root = edits.parse(path, lines)
+    root = edits.parse_yaml(path, lines)
     assert root
     listed, added = value(root, key), ", ".join(words)
     if listed is None:
@@ -329,9 +326,7 @@ def _add_words(path: str, lines: list[str], key: str, words: list[str]) -> None:
 
 
 def _add_repo(path: str, lines: list[str], new: list[str]) -> None:
-    found = edits.entry(edits.parse(path, lines), "repos")
-    assert found
-    key, repos = found
+    key, repos = _repos_entry(path, lines)
     if items(repos):
         _insert_after(path, lines, repos, items(repos)[-1], new)
         return
@@ -352,9 +347,7 @@ def _remove_from_yaml(path: str, text: str) -> str:
     lines = text.split("\n")
     while listed := _our_nodes(path, lines):
         repo, hook = listed[-1]
-        found = edits.entry(edits.parse(path, lines), "repos")
-        assert found
-        key, repos = found
+        key, repos = _repos_entry(path, lines)
         is_all_ours = all(word(value(other, "id")) in PUBLISHED for other in items(value(repo, "hooks")))
         if not edits.is_block_list(repos if is_all_ours else value(repo, "hooks")):
             raise _too_unusual(path)
@@ -373,8 +366,14 @@ def _remove_from_yaml(path: str, text: str) -> str:
     return "\n".join(kept)
 
 
+def _repos_entry(path: str, lines: list[str]) -> tuple[Node, Node]:
+    found = edits.entry(edits.parse_yaml(path, lines), "repos")
+    assert found
+    return found
+
+
 def _our_nodes(path: str, lines: list[str]) -> list[tuple[Node, Node]]:
     """Each of our hooks, with the repository that lists it."""
-    repos = items(value(edits.parse(path, lines), "repos"))
+    repos = items(value(edits.parse_yaml(path, lines), "repos"))
     hooks = [(repo, hook) for repo in repos for hook in items(value(repo, "hooks"))]
     return [(repo, hook) for repo, hook in hooks if word(value(hook, "id")) in PUBLISHED]

@@ -27,7 +27,6 @@ from git_handoff.install.agent_files import install_agents, uninstall_agents
 from git_handoff.install.ci_jobs import first_release_jobs, install_ci, remove_ci
 from git_handoff.install.installed import STAGES, Hooks, text_of
 from git_handoff.lock import writers_lock
-from git_handoff.places import Places
 from git_handoff.project import Project
 from git_handoff.report import say
 from git_handoff.settings import LAYOUTS, SETTINGS_FILE, Settings
@@ -80,12 +79,11 @@ def init(
 
 
 def uninstall(repo: Repo) -> None:
+    """The settings are not loaded, because broken ones must not keep anyone from leaving."""
     _require_work_tree(repo)
-    # The defaults, because broken settings must not keep anyone from leaving.
-    project = Project(repo, Settings(), Places(Settings(), has_log=False))
     found_any = False
     with writers_lock(repo.state_dir):
-        for step in (remove_hooks, remove_ci, lambda _: uninstall_agents(project), remove_settings):
+        for step in (remove_hooks, remove_ci, uninstall_agents, remove_settings):
             report = step(repo)
             say(*report)
             found_any = found_any or bool(report)
@@ -107,7 +105,7 @@ def starting_text() -> str:
 
 def install_settings(project: Project, layout: str | None) -> list[str]:
     repo, path = project.repo, project.settings.source or SETTINGS_FILE
-    has_paths = "paths" in _our_table(edits.parse_toml(path, text_of(os.path.join(repo.root, path))))
+    has_paths = "paths" in _our_table(edits.parse_toml(path, text_of(repo.root, path)))
     found = [] if has_paths else find_handoffs(repo)
     chosen = {"layout": layout if layout != project.settings.layout else "", "paths": found}
     report = edits.edit(repo, path, lambda text: _with_settings(path, text, chosen))
@@ -121,7 +119,7 @@ def install_settings(project: Project, layout: str | None) -> list[str]:
 
 
 def remove_settings(repo: Repo) -> list[str]:
-    text = text_of(os.path.join(repo.root, SETTINGS_FILE))
+    text = text_of(repo.root, SETTINGS_FILE)
     if not text:
         return []
     found = find_handoffs(repo)
@@ -208,8 +206,9 @@ def _confirm_hooks(hooks: Hooks) -> bool:
         say("The hooks are installed.", *bypasses)
     else:
         say("The gate is on: commits and pushes now need a current handoff.")
-    first = "What is staged needs one too, before you commit it"
-    start = first if find_need(pending_commit(hooks.repo)).rule else "Write a note with"
+    start = "Write a note with"
+    if find_need(pending_commit(hooks.repo)).rule:
+        start = "What is staged needs one too, before you commit it"
     say(spelling.runnable(f"{start}: handoff write {WRITE_OPTIONS}"))
     say('After the first note, a line is enough: git commit -m "<subject>" -m "Next: <the next step>"')
     return True
