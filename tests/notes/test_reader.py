@@ -75,6 +75,7 @@ def test_the_headings_we_write_read_back(part, heading):
         ("Follow-ups", "deferred"),
         ("**Key Architecture Decisions**", "decisions"),
         ("Approaches Already Tried and Rejected", "dead_ends"),
+        ("Rejected Approaches", "dead_ends"),
         ("Nächste Schritte", "next_steps"),
         ("下一步", "next_steps"),
         ("Architecture Overview", "other"),

@@ -11,8 +11,8 @@ OPEN_PARTS = ("in_progress", "deferred", "next_steps")
 
 
 def phrases(listing: str) -> frozenset[str]:
-    """The entries of a comma-separated word list."""
-    return frozenset(map(str.strip, listing.split(",")))
+    """The entries of a comma-separated word list, which may be wrapped anywhere."""
+    return frozenset(" ".join(entry.split()) for entry in listing.split(","))
 
 
 # Whole headings, lower case and without punctuation. Other languages follow the English ones.
@@ -70,66 +70,42 @@ _NAMES = {
 _EXACT = {name: part for part, names in _NAMES.items() for name in phrases(names)}
 
 # Phrases that settle a longer heading wherever they stand in it. The first row that matches wins.
-_PHRASES = (
-    (
-        OTHER,
-        """definition of done, done when, done criteria, important files, architecture overview, next js,
-        release notes, no longer""",
-    ),
-    (
-        "dead_ends",
-        """dead ends, dead end, tried and, already tried, didnt work, did not work, rejected
-        approaches, failed approaches, failed attempts, sackgasse, тупик, не сработал, 失败的, 失敗した,
-        실패한""",
-    ),
-    ("working_tree", "working tree, git state, git status, uncommitted, files changed, files modified"),
-    (
-        "in_progress",
-        """in progress, not done, not yet, not completed, blocked, blockers, open questions, open items,
-        still open, pending, unfinished, open decisions, open issues, open threads, unresolved, known gaps,
-        open gaps, open work, open bugs, loose ends, not implemented, not started, not verified, unverified,
-        offene, questions ouvertes, открытые, 遗留, 缺口, 未完成, 未完了, 未解決, 未解决, 进行中, 進行中,
-        待确认, 미완료, 미해결, 진행 중""",
-    ),
-    (
-        "should_know",
-        """should know, context for, important, known issues, gotchas, gotcha, notes, reminders, findings,
-        learnings, lessons, lesson, pitfalls, caveats, warnings, warning, traps, constraints, invariants,
-        rules, rule, limitations, fragile, concerns, known, pattern, preferences, do not, dont, never,
-        must not, landmines, footguns, quirks, guardrails, non negotiables, watch out, conventions, risks,
-        regeln, grenzen, wichtig, risiken, règles, regla, reglas, riesgos, regra, regras, importante,
-        правила, ограничения, 风险, 限制, 约束, 制約, 課題, 学び, 규칙, 제약, fallstricke, achtung, bekannte,
-        pièges, ne pas, conocidos, conhecidos, armadilhas, известные, важно, нельзя, грабли, 注意, 已知问题,
-        坑, 不要, 禁止, 教训, 既知, 주의, 금지, 알려진, 함정""",
-    ),
-    (
-        "next_steps",
-        """next steps, next step, next actions, next action, start here, to resume, remaining, todo, todos,
-        next session, next tasks, next task, next priorities, come back, next up, outstanding, what remains,
-        whats left, whats next, left to, these next, do next, recommended next, first actions, action items,
-        these first, do first, where to start, immediate actions, immediate priorities, 剩余,
-        nächste, prochaine, à faire, próximo, próxima, siguiente, pendientes, pendências, prossim, volgende,
-        następne, sonraki, следующ, дальше, tiếp theo, selanjutnya, 下一步, 后续, 後續, 待办, 待辦, 接下来,
-        次の, 次に, 次回, 残タスク, 残作業, 다음, 남은""",
-    ),
-    ("deferred", "deferred, follow ups, follow up, out of scope, backlog, tech debt, technical debt, future"),
-    (
-        "decisions",
-        """decisions, decision, verdict, entscheidung, décision, decisiones, decisões, decisioni,
+_PHRASES = {
+    OTHER: """definition of done, done when, done criteria, important files, architecture overview,
+        next js, release notes, no longer""",
+    "dead_ends": """dead ends, dead end, tried and, already tried, didnt work, did not work,
+        rejected approaches, failed approaches, failed attempts, sackgasse, тупик, не сработал, 失败的,
+        失敗した, 실패한""",
+    "working_tree": "working tree, git state, git status, uncommitted, files changed, files modified",
+    "in_progress": """in progress, not done, not yet, not completed, blocked, blockers, open questions,
+        open items, still open, pending, unfinished, open decisions, open issues, open threads, unresolved,
+        known gaps, open gaps, open work, open bugs, loose ends, not implemented, not started,
+        not verified, unverified, offene, questions ouvertes, открытые, 遗留, 缺口, 未完成, 未完了, 未解決,
+        未解决, 进行中, 進行中, 待确认, 미완료, 미해결, 진행 중""",
+    "should_know": """should know, context for, important, known issues, gotchas, gotcha, notes, reminders,
+        findings, learnings, lessons, lesson, pitfalls, caveats, warnings, warning, traps, constraints,
+        invariants, rules, rule, limitations, fragile, concerns, known, pattern, preferences, do not, dont,
+        never, must not, landmines, footguns, quirks, guardrails, non negotiables, watch out, conventions,
+        risks, regeln, grenzen, wichtig, risiken, règles, regla, reglas, riesgos, regra, regras,
+        importante, правила, ограничения, 风险, 限制, 约束, 制約, 課題, 学び, 규칙, 제약, fallstricke,
+        achtung, bekannte, pièges, ne pas, conocidos, conhecidos, armadilhas, известные, важно, нельзя,
+        грабли, 注意, 已知问题, 坑, 不要, 禁止, 教训, 既知, 주의, 금지, 알려진, 함정""",
+    "next_steps": """next steps, next step, next actions, next action, start here, to resume, remaining,
+        todo, todos, next session, next tasks, next task, next priorities, come back, next up, outstanding,
+        what remains, whats left, whats next, left to, these next, do next, recommended next,
+        first actions, action items, these first, do first, where to start, immediate actions,
+        immediate priorities, 剩余, nächste, prochaine, à faire, próximo, próxima, siguiente, pendientes,
+        pendências, prossim, volgende, następne, sonraki, следующ, дальше, tiếp theo, selanjutnya, 下一步,
+        后续, 後續, 待办, 待辦, 接下来, 次の, 次に, 次回, 残タスク, 残作業, 다음, 남은""",
+    "deferred": "deferred, follow ups, follow up, out of scope, backlog, tech debt, technical debt, future",
+    "decisions": """decisions, decision, verdict, entscheidung, décision, decisiones, decisões, decisioni,
         решени, quyết định, 决策, 决定, 決定, 결정""",
-    ),
-    (
-        "summary",
-        """summary, current state, current status, aktueller stand, estado actual, estado atual,
+    "summary": """summary, current state, current status, aktueller stand, estado actual, estado atual,
         текущ, trạng thái, 当前状态, 目前狀態, 現状, 現在の, 현재""",
-    ),
-    (
-        "done",
-        """completed, accomplished, shipped, was done, got done, done this, done today, done so far,
+    "done": """completed, accomplished, shipped, was done, got done, done this, done today, done so far,
         recently resolved, recent changes, just landed, 最近の変更, merged to, was built, what works,
         whats working, erledigt, сделано, 已完成, 完了, 완료""",
-    ),
-)
+}
 _LONGEST_NAME, _LONGEST_WITH_SUFFIX = 9, 6  # words; a longer heading only mentions a part in passing
 _STEMS = ("sackgasse", "entscheidung", "prochaine", "siguiente", "prossim")
 _DONE_VERBS = ("merged", "fixed", "added", "changed", "implemented", "delivered")
@@ -207,7 +183,7 @@ def _padded_phrases() -> list[tuple[str, str]]:
     """Phrases in plain Latin letters match whole words. The others are stems, or have no spaces around."""
     return [
         (f" {phrase} " if phrase.isascii() and phrase not in _STEMS else phrase, part)
-        for part, listing in _PHRASES
+        for part, listing in _PHRASES.items()
         for phrase in phrases(listing)
     ]
 
