@@ -65,7 +65,9 @@ class _Scanner:
     def _read(self, text: str, indent: int) -> None:
         first = text[0]
         outermost = indent < (self.bullets[0] + 2 if self.bullets else 4)
-        if first == "#" and outermost and not self.quoted and (level := _heading_level(text)):
+        level = _heading_level(text) if first == "#" and outermost and not self.quoted else 0
+        content = _after_marker(text)
+        if level:
             self.bullets = []
             self._add(HEADING, _heading_text(text[level:]), level)
             self._close()
@@ -79,7 +81,7 @@ class _Scanner:
             self._fence(text, indent)
         elif first == "<" and (self._comment(text) or self._section_tag(text)):
             return
-        elif (content := self._after_marker(text)) is not None:
+        elif content is not None:
             self._bullet(content, indent)
         elif "|" in text and self._table(text, indent):
             return
@@ -91,7 +93,7 @@ class _Scanner:
 
     def _add(self, kind: str, text: str, depth: int = 0, checked: bool | None = None) -> None:
         self._close()
-        self.blocks.append(Item(text, self.number, self.number, OTHER, "", kind, depth, checked))
+        self.blocks.append(Item(text, self.number, self.number, kind=kind, depth=depth, checked=checked))
         self.open = [text]
 
     def _close(self) -> None:
@@ -123,25 +125,14 @@ class _Scanner:
         is_label = bool(label) and not label[0].islower() and exact_part(label) != OTHER
         return not (is_label or fields_in(text))
 
-    def _after_marker(self, text: str) -> str | None:
-        """What follows a list marker; None when the line starts no list item."""
-        if text[0] in "-*+•":
-            return text[2:].lstrip() if text[1:2] in _AFTER_MARK else None
-        rest = text.lstrip("0123456789")
-        digits = len(text) - len(rest)
-        if 0 < digits < 4 and rest[:1] in (".", ")") and rest[1:2] in _AFTER_MARK:
-            return rest[2:].lstrip()
-        return None
-
     def _bullet(self, content: str, indent: int) -> None:
         self._leave_bullets(indent)
-        checked = _BOXES.get(content[:3]) if content[3:4] in ("", " ") else None
         if _fence_mark(content):
             self._fence(content, indent + 2)
+        elif content[:3] in _BOXES and content[3:4] in ("", " "):
+            self._add(BULLET, content[4:].lstrip(), len(self.bullets), _BOXES[content[:3]])
         else:
-            self._add(
-                BULLET, content if checked is None else content[4:].lstrip(), len(self.bullets), checked
-            )
+            self._add(BULLET, content, len(self.bullets))
         self.bullets.append(indent)
 
     def _underlines(self, text: str) -> bool:
@@ -200,7 +191,7 @@ class _Scanner:
         while not closed and stop > start and not self.lines[stop - 1].strip():
             stop -= 1
         code = [_unquoted(line) if self.quoted else line for line in self.lines[start:stop]]
-        self.number = stop + closed
+        self.number = stop + 1 if closed else stop
         code = [line[indent:] if not line[:indent].strip() else line for line in code]
         self._close()
         self.blocks.append(Item("\n".join(code), start, self.number, kind=CODE, depth=len(self.bullets)))
@@ -281,6 +272,17 @@ def _is_bare_state(key: str, value: str) -> bool:
     """Such as `status: draft`, or `progress:` above some counters."""
     state = value.strip().replace("-", "_")
     return key == "progress" or (exact_part(key) == "summary" and state.isidentifier())
+
+
+def _after_marker(text: str) -> str | None:
+    """What follows a list marker; None when the line starts no list item."""
+    if text[0] in "-*+•":
+        return text[2:].lstrip() if text[1:2] in _AFTER_MARK else None
+    rest = text.lstrip("0123456789")
+    digits = len(text) - len(rest)
+    if 0 < digits < 4 and rest[:1] in (".", ")") and rest[1:2] in _AFTER_MARK:
+        return rest[2:].lstrip()
+    return None
 
 
 def _stands_alone(line: str) -> bool:

@@ -92,11 +92,8 @@ def is_marked_done(text: str) -> bool:
 
 
 def _is_pictograph(character: str) -> bool:
-    return (
-        "\u2190" <= character <= "\u2bff"
-        or (character >= "\U0001f000" and not character.isalpha())
-        or (character in "\ufe0f\u200d\u2139")
-    )
+    is_emoji = character >= "\U0001f000" and not character.isalpha()
+    return is_emoji or "\u2190" <= character <= "\u2bff" or character in "\ufe0f\u200d\u2139"
 
 
 def split_label(text: str) -> tuple[str, str, bool]:
@@ -137,14 +134,13 @@ def paths_in(text: str) -> list[str]:
     """
     if "." not in text and "/" not in text and "file" not in text:
         return []
-    found: dict[str, None] = {}
+    found = []
     for place, piece in enumerate(text.split("`")):
         words = piece.replace("](", " ").translate(_SEPARATORS).split()
         for word in words:
-            may_be = ("." in word or "/" in word or word.strip("*():") in _NAMES) and len(word) < 300
-            if may_be and (path := _path(word, is_code=place % 2 == 1 and len(words) == 1)):
-                found[path] = None
-    return list(found)
+            if ("." in word or "/" in word or word.strip("*():") in _NAMES) and len(word) < 300:
+                found.append(_path(word, is_code=place % 2 == 1 and len(words) == 1))
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def _path(word: str, *, is_code: bool) -> str:
@@ -165,8 +161,6 @@ def _path(word: str, *, is_code: bool) -> str:
     stem, _, extension = name.rpartition(".")
     if not folder and extension == "js" and stem.lower() in _PRODUCTS and not is_code:
         return ""
-    is_file = name in _NAMES or (
-        bool(stem) and extension in _EXTENSIONS and (len(stem) > 1 or len(extension) > 1)
-    )
+    has_extension = stem and extension in _EXTENSIONS and (len(stem) > 1 or len(extension) > 1)
     is_sure = is_code or not name or folder.partition("/")[0] in _USUAL_FOLDERS
-    return word.rstrip("/") if is_file or (folder and is_sure) else ""
+    return word.rstrip("/") if name in _NAMES or has_extension or (folder and is_sure) else ""

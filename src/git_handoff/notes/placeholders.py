@@ -65,13 +65,9 @@ def is_placeholder(text: str) -> bool:
 def says_nothing(text: str) -> bool:
     """Whether an item is empty, a placeholder, or a way to write "none"."""
     bare = _bare(text)
-    if len(bare) <= 40:
+    if len(bare) <= 40 and not any(map(str.isdigit, bare)):
         words = letters(bare)
-        if not words:
-            return not any(map(str.isdigit, bare))
-        if not any(map(str.isdigit, bare)) and any(
-            words.removesuffix(f" {end}") in _NOTHING for end in _FOR_NOW
-        ):
+        if not words or any(words.removesuffix(f" {end}") in _NOTHING for end in _FOR_NOW):
             return True
     return is_placeholder(text)
 
@@ -121,19 +117,12 @@ def _is_all_slots(text: str) -> bool:
     while text:
         inner, closed, rest = text[1:].partition(_BRACKETS.get(text[0], "\0"))
         words = letters(inner).split()
-        if (
-            not closed
-            or any(mark in inner for mark in '="@[')
-            or "://" in inner
-            or inner.startswith(("/", "!"))
-        ):
+        is_link = "://" in inner or inner.startswith(("/", "!")) or rest.startswith("[")
+        if not closed or is_link or any(mark in inner for mark in '="@['):
             return False
-        if rest.startswith("["):
-            return False  # a link by reference
         if text[0] == "[":
-            prompted = (
-                prompted or inner in ("...", "…") or any(word in _PROMPTS for word in words[:1] + words[-1:])
-            )
+            has_prompt = not _PROMPTS.isdisjoint(words[:1] + words[-1:])
+            prompted = prompted or has_prompt or inner in ("...", "…")
         elif not words or (text[0] == "<" and _is_tag(inner)) or (text[0] == "{" and ":" in inner):
             return False
         else:

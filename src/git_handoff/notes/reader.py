@@ -28,7 +28,7 @@ from git_handoff.notes.model import (
     Item,
     Section,
 )
-from git_handoff.text import unix_newlines
+from git_handoff.text import BOM, unix_newlines
 
 _NUMBERED = ("session", "handoff", "handover", "entry", "day")
 _LOG_WORDS = frozenset(("log", "journal", "history", "handoffs", "handovers", "sessions"))
@@ -43,7 +43,7 @@ def read_handoffs(text: str) -> list[Handoff]:
     A log's title and introduction are no handoff. They are kept as META items of the first entry, outside
     its lines.
     """
-    blocks = read_items(unix_newlines(text.removeprefix("\ufeff")).split("\n"))
+    blocks = read_items(unix_newlines(text.removeprefix(BOM)).split("\n"))
     starts = _entry_starts(blocks)
     if not starts:
         return [_Reader(blocks).read()] if blocks else []
@@ -52,13 +52,14 @@ def read_handoffs(text: str) -> list[Handoff]:
         _Reader(blocks[start:stop], is_entry=not _is_standing(blocks[start].text)).read()
         for start, stop in spans
     ]
-    if above := blocks[: starts[0]]:
+    above = blocks[: starts[0]]
+    if above:
         opening = _Reader(above).read()
         if any(item.part != OTHER and item.kind not in (META, COMMENT) for item in opening.items):
             return [opening, *handoffs]
         if len(handoffs) == 1 and not _introduces(opening, handoffs[0]):
             return [_Reader(blocks).read()]
-        handoffs[0].items[:0] = [Item(block.text, block.line, block.end, OTHER, "", META) for block in above]
+        handoffs[0].items[:0] = [Item(block.text, block.line, block.end, kind=META) for block in above]
     return handoffs
 
 
@@ -73,7 +74,7 @@ def split_log(text: str) -> list[tuple[int, str]]:
 
     This is much quicker than reading the entries. A text that is no log comes back as one piece.
     """
-    lines = unix_newlines(text.removeprefix("\ufeff")).split("\n")
+    lines = unix_newlines(text.removeprefix(BOM)).split("\n")
     headings = read_headings(lines)
     starts = [0, *(headings[index].line - 1 for index in _entry_starts(headings)), len(lines)]
     return [(start + 1, "\n".join(lines[start:stop])) for start, stop in pairwise(starts)]
@@ -208,7 +209,7 @@ class _Reader:
         dates = (date_in(self.fields.get(DATE, "")) or "", date_in(title) or "")
         end = self.blocks[-1].end
         stops = [section.line - 1 for section in self.sections[1:]] + [end]
-        sections = [Section(*section[:4], stop) for section, stop in zip(self.sections, stops, strict=False)]
+        sections = [own._replace(end=stop) for own, stop in zip(self.sections, stops, strict=False)]
         branch = branch_name(self.fields.get(BRANCH, ""))
         return Handoff(title, max(dates, key=len), branch, self.blocks[0].line, end, self.items, sections)
 
@@ -256,23 +257,25 @@ class _Reader:
         elif kind == META:
             self._front_matter(block)
         elif kind in (BULLET, PARAGRAPH, ROW) and not block.depth and block.checked is None:
-            around = self._around()
-            part = around.part if around else OTHER
-            if (part in (*_MIXED, "working_tree") or kind == PARAGRAPH) and (fields := fields_in(text)):
+            around = self._under()
+            part = around[-1].part if around else OTHER
+            fields = fields_in(text) if part in (*_MIXED, "working_tree") or kind == PARAGRAPH else {}
+            if fields:
                 self.fields, kind = fields | self.fields, META
             elif kind == PARAGRAPH or (kind == BULLET and (part in _MIXED or _leads_steps(text, part))):
-                if (rest := self._take_label(block, following)) is None:
+                rest = self._take_label(block, following)
+                if rest is None:
                     return
                 text = rest
-        under = (*self.headings, *filter(None, (self.label, self.inline)))
-        heading, part = under[-1][:2] if under else ("", OTHER)
+        under = self._under()
+        heading, part = (under[-1].heading, under[-1].part) if under else ("", OTHER)
         checked = True if kind in (BULLET, ROW) and is_marked_done(text) else block.checked
         self.items.append(
             Item(text, block.line, block.end, part, heading, kind, block.depth, checked, under=under)
         )
 
-    def _around(self) -> Section | None:
-        return self.inline or self.label or (self.headings[-1] if self.headings else None)
+    def _under(self) -> tuple[Section, ...]:
+        return (*self.headings, *filter(None, (self.label, self.inline)))
 
     def _take_label(self, block: Item, following: Item | None) -> str | None:
         """Open the section that a block's label names, and return the text left; None if it was all label."""
@@ -297,11 +300,8 @@ class _Reader:
             if named == OTHER and is_short and self._is_mixed() and part_of(label) in _NAMED_IN_PASSING:
                 named = part_of(label)
         is_under_nothing = not self.headings or self.headings[-1].part == OTHER
-        if (
-            named == OTHER
-            or not (is_under_nothing or bold)
-            or not (self._is_mixed() or named == "next_steps")
-        ):
+        may_open = (is_under_nothing or bold) and (self._is_mixed() or named == "next_steps")
+        if named == OTHER or not may_open:
             return text
         self.inline, self.inline_kind = self._section(label, named, LABEL_LEVEL, block), block.kind
         self.label = self.label if block.kind == BULLET else None
@@ -327,8 +327,8 @@ def _title(blocks: list[Item]) -> Item | None:
     if exact_part(first.text) != OTHER:
         # "# Project Status" above other sections is a title; "# Summary" is not.
         is_title = first.depth == 1 and outranks and len(headings) > 1 and " " in first.text
-    else:
-        is_title = (
-            first.depth == 1 or "hando" in first.text.lower() or (outranks and part_of(first.text) == OTHER)
-        )
+        return first if is_title else None
+    is_title = (
+        first.depth == 1 or "hando" in first.text.lower() or (outranks and part_of(first.text) == OTHER)
+    )
     return first if is_title else None

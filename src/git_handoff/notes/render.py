@@ -134,7 +134,7 @@ def _without_labels(part: str, lines: list[str]) -> list[str]:
     probe = ["# Handoff", "", f"## {PARTS[part]}", ""]
     if len(lines) == 1 and ":" not in lines[0] and lines[0].removeprefix("- ")[:1].isalnum():
         return lines
-    sections = [s for handoff in read_handoffs("\n".join(probe + lines)) for s in handoff.sections]
+    sections = sections_of("\n".join(probe + lines))
     labels = {section.line - len(probe) - 1 for section in sections if section.part != part}
     return [_unlabelled(line) if index in labels else line for index, line in enumerate(lines)]
 

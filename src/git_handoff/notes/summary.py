@@ -38,18 +38,7 @@ REPLACED = "replaced"  # the part of an open item that a later "Update" in its h
 
 # Lower is better. Every other part ranks 2, and so goes by its place in the file.
 _RANKS = {"summary": 0, "done": 1, "next_steps": 3}
-_ORDERS = (
-    "run ",
-    "re-run ",
-    "rerun ",
-    "start ",
-    "finish ",
-    "continue ",
-    "implement ",
-    "fix ",
-    "verify ",
-    "deploy ",
-)
+_ORDER = r"(?i)(?:run|re-?run|start|finish|continue|implement|fix|verify|deploy) "
 _REPORTING = phrases("current, currently, head, main, master, last, status, shipped, merged, completed")
 _UNFINISHED = r"\*\*(?:Not yet|NOT yet|Still to|Still need|TODO|Next\b(?!\.js))|[.;—] Next(?: steps?)?: "
 _PAST_WORDS = phrases("""previous, previously, prior, earlier, older, past, historical, history, archive,
@@ -69,7 +58,8 @@ def summary_line(handoff: Handoff, new: Sequence[Item] = ()) -> str:
     """
     for items in (new, [*_said_in_headings(handoff), *handoff.items]):
         for item in sorted((item for item in items if item.part not in BOOKKEEPING), key=_rank):
-            if line := _line(handoff, item):
+            line = _line(handoff, item)
+            if line:
                 return line
     return ""
 
@@ -122,7 +112,7 @@ def implied_steps(handoff: Handoff, *, takes_threads: bool) -> list[Item]:
     for item in standing_items(handoff):
         if item.checked or item.line in past or item.kind == CODE or says_nothing(item.text):
             continue
-        is_addressed = "next" in item.heading.lower() and item.text.lower().startswith(_ORDERS)
+        is_addressed = "next" in item.heading.lower() and re.match(_ORDER, item.text)
         if is_addressed or _has_next_label(item) or re.search(_UNFINISHED, item.text):
             orders.append(item)
         elif says_none(item.text) or (item.kind == PARAGRAPH and introduces(item)):
@@ -145,9 +135,8 @@ def _has_next_label(item: Item) -> bool:
 
 def _is_named(step: Item) -> bool:
     """Whether some heading above a step names next steps outright."""
-    return any(
-        part_of(above.heading) == "next_steps" and not is_opening(above.heading) for above in step.under
-    )
+    headings = (above.heading for above in step.under)
+    return any(part_of(heading) == "next_steps" and not is_opening(heading) for heading in headings)
 
 
 def _is_labelled_step(step: Item) -> bool:
@@ -208,10 +197,8 @@ def _with_titled_tasks(items: list[Item]) -> list[Item]:
         if title and title in titled:
             if title != last:
                 under = item.under[: item.under.index(title)]
-                task = Item(
-                    title.heading, title.line, title.line, title.part, under[-1].heading, HEADING, under=under
-                )
-                found.append(task._replace(checked=_is_over(title.heading) or None))
+                task = Item(title.heading, title.line, title.line, title.part, under[-1].heading, HEADING)
+                found.append(task._replace(under=under, checked=_is_over(title.heading) or None))
             item, last = item._replace(part=OTHER, checked=item.checked or None), title
         found.append(item)
     return found
@@ -239,7 +226,7 @@ def _is_detail(item: Item) -> bool:
     return item.kind == PARAGRAPH or above.level == LABEL_LEVEL or is_numbered or has_field
 
 
-def date_of(item: Item) -> str:
+def heading_date(item: Item) -> str:
     """The day of the nearest dated heading above an item; "" when there is none."""
     dates = filter(None, (date_in(above.heading) for above in reversed(item.under)))
     return next(dates, "")[:10]
@@ -277,23 +264,15 @@ def _rank(item: Item) -> tuple[bool, int]:
     # A check mark, unlike a ticked box, often shows only a state, as in a list of features.
     rank = 1 if item.checked and not is_marked_done(item.text) else _RANKS.get(item.part, 2)
     # A table row, a bare "Status: green" or an "Issue: ..." serves only when nothing else does.
-    is_weak = item.kind == ROW or (
-        item.heading != "Summary" and item.text.isascii() and item.text.count(" ") < 2
-    )
-    is_reference = (
-        item.part == "summary" and item.kind == BULLET and bool(field_of(split_label(item.text)[0]))
-    )
-    return is_weak or is_reference, rank
+    is_bare = item.heading != "Summary" and item.text.isascii() and item.text.count(" ") < 2
+    is_field = item.part == "summary" and item.kind == BULLET and field_of(split_label(item.text)[0]) != ""
+    return item.kind == ROW or is_bare or is_field, rank
 
 
 def _line(handoff: Handoff, item: Item) -> str:
-    if (
-        item.kind not in (BULLET, PARAGRAPH, ROW, HEADING)
-        or says_nothing(item.text)
-        or item.text.startswith("~~")
-    ):
+    if item.kind in (CODE, META, COMMENT) or says_nothing(item.text) or item.text.startswith("~~"):
         return ""
-    line = _without_stamp(undecorated(plain(item.text)))
+    line = _without_leading_date(undecorated(plain(item.text)))
     if not any(map(str.isalpha, line)) or line == "<details>":
         return ""
     if line.endswith((":", "：")):
@@ -303,7 +282,7 @@ def _line(handoff: Handoff, item: Item) -> str:
 
 def _listed_under(handoff: Handoff, lead: Item) -> list[str]:
     """The bullets that complete a line ending in a colon."""
-    depth = lead.depth + (lead.kind == BULLET)
+    depth = lead.depth + 1 if lead.kind == BULLET else lead.depth
     listed = []
     for item in handoff.items:
         if item.line > lead.line:
@@ -314,7 +293,7 @@ def _listed_under(handoff: Handoff, lead: Item) -> list[str]:
     return listed
 
 
-def stamp_of(item: Item) -> str:
+def leading_date(item: Item) -> str:
     """The date that an item starts with, as in `[2027-01-02] ...` or `Note (2027-01-02): ...`; else ""."""
     opening = item.text[:40]
     date = date_in(opening)
@@ -323,7 +302,7 @@ def stamp_of(item: Item) -> str:
     return ""
 
 
-def _without_stamp(line: str) -> str:
+def _without_leading_date(line: str) -> str:
     """A line without an opening such as `2027-01-02 (name):` or `Note (2027-01-02):`."""
     for separator in (": ", " - ", " — ", "] "):
         stamp, found, rest = line.partition(separator)

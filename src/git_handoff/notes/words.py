@@ -39,9 +39,7 @@ COMMON_WORDS = frozenset(
     to us was we were what when where which who why will with would you""".split()  # noqa: SIM905
 )
 # Any decision or dead end may hold these.
-_FRAMING = frozenset(
-    ("again", "because", "failed", "fails", "since", "still", "too", "tried", "try", "use", "work")
-)
+_FRAMING = {"again", "because", "failed", "fails", "since", "still", "too", "tried", "try", "use", "work"}
 _STEM_LETTERS = 5
 _LEAST_SHARED = 0.6
 
