@@ -100,7 +100,7 @@ def _is_kept_by_a_tool(path: str) -> bool:
 
 
 def _is_plainly_named(repo: Repo, path: str) -> bool:
-    stem = posixpath.splitext(posixpath.basename(path))[0]
+    stem = _stem(path)
     if not _HANDOFF_WORD.search(stem) or not _has_plain_words(path) or re.search(r"\d", stem):
         return False
     # A manual may have a page `handoffs.md` on a feature of that name. It is not in capitals, nor hidden.
@@ -108,8 +108,7 @@ def _is_plainly_named(repo: Repo, path: str) -> bool:
 
 
 def _has_plain_words(path: str) -> bool:
-    stem = posixpath.splitext(posixpath.basename(path))[0]
-    return all(word in _PLAIN_WORDS or word.isdigit() for word in _other_words(stem))
+    return all(word in _PLAIN_WORDS or word.isdigit() for word in _other_words(_stem(path)))
 
 
 def _in_folder(repo: Repo, folder: str, paths: list[str]) -> list[str]:
@@ -118,16 +117,15 @@ def _in_folder(repo: Repo, folder: str, paths: list[str]) -> list[str]:
     numbered = [name for name in names if re.search(r"\d\d", name)]
     if len(numbered) * 2 > len(names):
         return [folder]
-    with_state = [path for path in paths[-_MOST_SAMPLES:] if _holds_state(repo, path)]
-    if folder.lower().endswith("s") and with_state:
+    with_state = (path for path in paths[-_MOST_SAMPLES:] if _holds_state(repo, path))  # read on demand
+    if folder.lower().endswith("s") and any(with_state):
         return [folder]
     named_for_state = []
     for path in paths:
-        stem = posixpath.splitext(posixpath.basename(path))[0]
-        words = _other_words(stem)
+        words = _other_words(_stem(path))
         if not words or words[0] in _STATE_WORDS:
             named_for_state.append(path)
-    return named_for_state or with_state
+    return named_for_state or list(with_state)
 
 
 def _by_content(repo: Repo, paths: list[str], *, takes_single_files: bool) -> list[str]:
@@ -140,7 +138,8 @@ def _by_content(repo: Repo, paths: list[str], *, takes_single_files: bool) -> li
             series[posixpath.join(folder, pattern)].append(path)
     found = []
     for pattern, members in series.items():
-        with_state = [path for path in members[-_MOST_SAMPLES:] if _holds_state(repo, path)]
+        is_needed = len(members) > 1 or takes_single_files  # reading a file is slow
+        with_state = [path for path in members[-_MOST_SAMPLES:] if is_needed and _holds_state(repo, path)]
         # A date in a name shows that more will come, and capitals that the file is no page of a manual.
         dated = [path for path in members if re.search(_DATE, posixpath.basename(path))]
         in_capitals = [path for path in members if "HANDO" in posixpath.basename(path)]
@@ -151,6 +150,10 @@ def _by_content(repo: Repo, paths: list[str], *, takes_single_files: bool) -> li
         elif takes_single_files:
             found += with_state or in_capitals
     return found
+
+
+def _stem(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
 
 
 def _other_words(name: str) -> list[str]:

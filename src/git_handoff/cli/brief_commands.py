@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 
 import click
 
-from git_handoff import report
 from git_handoff.cli.options import from_root, json_option
 from git_handoff.discovery import open_for_reading
 from git_handoff.errors import HandoffError
@@ -19,6 +18,8 @@ from git_handoff.index.fitting import LEAST_CHARS, MAX_CHARS
 from git_handoff.index.pull_request import description
 from git_handoff.report import print_json, say, show
 from git_handoff.text import counted
+
+_MOST_NAMES = 5
 
 
 @click.command()
@@ -57,12 +58,9 @@ def resume_command(path: str, about: str, branch: str, max_chars: int, whole: bo
             project, max_chars, whole=whole, path=name, about=about, branch=branch, counts_lines=as_json
         )
     if as_json:
-        report.print_json(found.data)
+        print_json(found.data)
     else:
-        report.show(found.text)
-
-
-_MOST_NAMES = 5
+        show(found.text)
 
 
 @click.command("board")

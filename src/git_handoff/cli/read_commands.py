@@ -20,6 +20,7 @@ from git_handoff.report import mask_json, print_json, say
 from git_handoff.text import counted, printable, shorten
 
 _SHOWN, _NAMES_SHOWN = 15, 5
+_INDIRECT = "Without naming it"
 _BEARINGS = {
     why.ABOUT_WORK: "written while this was being changed",
     why.FOLDER_ABOVE: "names a folder above it",
@@ -47,34 +48,27 @@ def why_command(path: str, whole: bool, as_json: bool) -> None:
         if not name:
             raise HandoffError("that path is outside the repository", "name a file or folder inside it")
         others, sections, left_out = why.reasons_for(index, name, None if whole else _SHOWN)
-        rows = {key: [_why_row(index, reason) for reason in reasons] for key, reasons in sections.items()}
         print_skipped(index.problems())
-    if as_json:
-        print_json({"path": name, "other_names": others, **rows, "left_out": left_out})
-        return
-    lines = []
+        if as_json:
+            rows = {key: [_why_row(index, reason) for reason in own] for key, own in sections.items()}
+            print_json({"path": name, "other_names": others, **rows, "left_out": left_out})
+            return
+        lines = _why_sections(index, sections) or [f"No handoff, fact or topic says anything about {name}."]
     if others:
-        more = len(others[_NAMES_SHOWN:])
-        lines.append(
-            f"Also known as: {', '.join(others[:_NAMES_SHOWN])}" + (f" and {more:,} more" if more else "")
-        )
-    indirect: list[str] = []
-    for key, title in why.SECTIONS.items():
-        direct: list[str] = []
-        for row, reason in zip(rows[key], sections[key], strict=True):
-            if reason.bearing in _BEARINGS:
-                indirect += _why_lines(row, reason)
-            else:
-                direct += _why_lines(row, reason)
-        if direct:
-            lines += [f"## {title}", *direct]
-    if indirect:
-        lines += ["## Without naming it", *indirect]
+        more = f" and {len(others) - _NAMES_SHOWN:,} more" if len(others) > _NAMES_SHOWN else ""
+        lines.insert(0, f"Also known as: {', '.join(others[:_NAMES_SHOWN])}{more}")
     if left_out:
         lines.append(f"Left out: {counted(left_out, 'more item')}. Pass --all to see them.")
-    if not any(rows.values()):
-        lines.append(f"No handoff, fact or topic says anything about {name}.")
     say(*lines)
+
+
+def _why_sections(index: Index, sections: dict[str, list[why.Reason]]) -> list[str]:
+    by_title: dict[str, list[str]] = {title: [] for title in (*why.SECTIONS.values(), _INDIRECT)}
+    for key, reasons in sections.items():
+        for reason in reasons:
+            title = _INDIRECT if reason.bearing in _BEARINGS else why.SECTIONS[key]
+            by_title[title] += _why_lines(index, reason)
+    return [line for title, lines in by_title.items() if lines for line in (f"## {title}", *lines)]
 
 
 def _why_row(index: Index, reason: why.Reason) -> dict[str, Any]:
@@ -94,7 +88,8 @@ def _why_row(index: Index, reason: why.Reason) -> dict[str, Any]:
     }
 
 
-def _why_lines(row: dict[str, Any], reason: why.Reason) -> list[str]:
+def _why_lines(index: Index, reason: why.Reason) -> list[str]:
+    row = _why_row(index, reason)
     state = "(closed) " if row["closed"] else ""
     if reason.bearing in _BEARINGS:
         state += f"{KINDS[reason.entry.part]}: "

@@ -12,8 +12,8 @@ from git_handoff.gate.work import is_work
 from git_handoff.git.history import Commit, commits, excluding
 from git_handoff.git.refs import BRANCHES, REMOTES, Ref, Worktree, unmerged_branches, worktrees
 from git_handoff.git.snapshot import Snapshot
+from git_handoff.index.current import is_squashed
 from git_handoff.index.pull_request import Report, newest_next_steps, reports_in
-from git_handoff.places import is_note
 from git_handoff.project import Project, open_project
 
 
@@ -93,40 +93,24 @@ def _has_newer_copy(ref: Ref, refs: dict[str, Ref], own: dict[str, list[Commit]]
     return any(commit.id == ref.id for name in copies for commit in own[name][1:])
 
 
-def is_squashed(project: Project, own: Sequence[Commit], bases: Sequence[str]) -> bool:
-    """Git still calls a branch unmerged after a squash or a rebase, but a base has its last note or files."""
-    newest: dict[str, str] = {}
-    for commit in reversed(own):
-        newest |= {change.path: change.new_id for change in commit.changes}
-    last_notes = {change.path: change.new_id for change in own[0].changes if is_note(change.path)}
-    files = {path: blob for path, blob in last_notes.items() if blob} or newest
-    trees = [Snapshot(project.repo, base) for base in bases]
-    return bool(files) and any(all(tree.blob(path) == files[path] for path in files) for tree in trees)
-
-
 def _with_commits(project: Project, row: Row, own: Sequence[Commit], bases: Sequence[str]) -> Row:
     reports: list[Report] = []
     for commit in own:
         reports += reports_in(project, commit)
-        if reports and (reports[-1].path or reports[-1].next_steps):
+        if reports and reports[-1].is_note_or_line:
             break
+    told = [report for report in reports if report.is_note_or_line]
     freshness = judge_freshness(project, Tip(Snapshot(project.repo, own[0].id), lambda: bases))
     changes = (change for commit in own for change in commit.changes)
     return row._replace(
         author=own[0].author.rpartition(" <")[0],
         time=own[0].time,
         commits=len(own),
-        summary=_summary(reports),
+        summary=next((report.summary for report in told or reports), ""),
         next_steps=newest_next_steps(reports),
         uncovered=freshness.untold.total(),
         paths=frozenset(change.path for change in changes if is_work(project, change)),
     )
-
-
-def _summary(reports: Sequence[Report]) -> str:
-    """That of the newest note or line, else the newest subject."""
-    told = [report for report in reports if report.path or report.next_steps]
-    return next((report.summary for report in told or reports), "")
 
 
 def _with_worktree(row: Row, tree: Worktree) -> Row:

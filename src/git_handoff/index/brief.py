@@ -30,8 +30,7 @@ from git_handoff.git.refs import (
     full_name,
     unmerged_branches,
 )
-from git_handoff.index.board import is_squashed
-from git_handoff.index.current import age, find_current, recent_commits
+from git_handoff.index.current import age, find_current, is_squashed, recent_commits
 from git_handoff.index.database import Index, open_index
 from git_handoff.index.entries import FACTS, Entry, is_warning
 from git_handoff.index.excerpt import Excerpt
@@ -74,9 +73,8 @@ _RECENT_BRANCHES = 50
 _WHOLE_SHARE = 0.8  # a handoff that needs no more of the characters than this is shown whole
 _LAST_LINES = 2  # kept free for saying what was left out
 _LIST_CHARS, _TOPIC_CHARS, _TITLE_CHARS = 220, 600, 160
-_PLAIN_TITLE = (
-    r"(?i)^[\W\d]*(session )?hand-?o(ff|ver)\b(\s+-\s+\S+$)?"  # "Handoff - shop" tells nothing more
-)
+# A title such as "Handoff - shop" tells nothing more.
+_PLAIN_TITLE = r"(?i)^[\W\d]*(session )?hand-?o(ff|ver)\b(\s+-\s+\S+$)?"
 # Warnings cost the most to miss, so their turn comes twice as often as that of most lists.
 _TURNS_APART = {"warnings": 1, "dead_ends": 1, FACTS: 1, "revisit": 6, "background": 6}
 
@@ -308,12 +306,9 @@ class _Writer:
             self.page.say(f"No handoff covers {lines} of work. See: handoff status", "git", Priority.STATE)
         names = self._other_branches()
         if names:
-            listed = ", ".join(names[:_MOST_BRANCHES])
-            if len(names) > _MOST_BRANCHES:
-                listed += " and more"
-            self.page.say(
-                f"Other branches with handoffs: {listed}. See: handoff board", "git", Priority.STATE
-            )
+            more = " and more" if len(names) > _MOST_BRANCHES else ""
+            text = f"Other branches with handoffs: {', '.join(names[:_MOST_BRANCHES])}{more}."
+            self.page.say(f"{text} See: handoff board", "git", Priority.STATE)
         for problem in self.index.problems():
             self.page.say(f"Skipped as damaged: {': '.join(problem)}", "skipped", Priority.STATE)
 

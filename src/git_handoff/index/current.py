@@ -3,6 +3,7 @@
 import posixpath
 import re
 import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from git_handoff import places
@@ -11,12 +12,14 @@ from git_handoff.gate.bases import SHARED_BRANCHES, find_bases
 from git_handoff.git import history, state
 from git_handoff.git.history import Commit, excluding
 from git_handoff.git.refs import BRANCHES
+from git_handoff.git.snapshot import Snapshot
 from git_handoff.index.database import Index
 from git_handoff.index.entries import HANDOFF
 from git_handoff.index.store import Note
 from git_handoff.index.why import notes_touching
 from git_handoff.notes.message_lines import is_squash, next_steps_in
 from git_handoff.notes.metadata import date_in
+from git_handoff.project import Project
 from git_handoff.text import counted
 
 _MOST_COMMITS, _LAST_ENTRIES = 500, 3
@@ -59,13 +62,16 @@ def find_current(index: Index, tip: str, ref: str | None = None, path: str = "")
     note = together[0] if together else None
     others = recent[: recent.index(ours[0])] + ours if ours else []
 
+    noted = note.commit if note else ""
     commits = []  # back to the note's own
-    if tip and (not note or note.commit):
-        commits = recent_commits(index, [tip, f"{note.commit}^!"] if note else [tip], path, "--no-patch")
+    if tip and (noted or not note):
+        commits = recent_commits(index, [tip, f"{noted}^!"] if note else [tip], path, "--no-patch")
     reverted = {name for commit in commits for name in re.findall(_REVERTS, commit.message)}
     lines = [commit for commit in commits if next_steps_in(commit.message) and commit.id not in reverted]
     own_lines = [commit for commit in lines if commit.id in own]
-    line = next(iter(own_lines if own_lines or (ours and bases) else lines), None)
+    if own_lines or (ours and bases):
+        lines = own_lines
+    line = lines[0] if lines else None
     is_line_merged = line is not None and (_came_by_merge(line, commits) or bool(bases and not own_lines))
     if line and note and is_line_merged and line.time < note.time:
         line = None  # merged after the note, but written before it
@@ -81,9 +87,7 @@ def find_current(index: Index, tip: str, ref: str | None = None, path: str = "")
         beside=together[1:],
         others=[other for other in others if other not in together],
         is_merged=is_merged,
-        since=[
-            commit for commit in commits if not commit.is_merge and not (note and commit.id == note.commit)
-        ],
+        since=[commit for commit in commits if not commit.is_merge and commit.id != noted],
         has_more_commits=len(commits) == _MOST_COMMITS,
         line=line,
         is_line_merged=is_line_merged,
@@ -111,9 +115,8 @@ def _kept_together(index: Index, newest: Note, recent: list[Note]) -> list[Note]
     same_file = [note for note in recent if note.path == together[0].path]
     above = [note for note in same_file if note.line == 1 and date_in(note.title) is None]
     below = [note for note in same_file if note.line > 1 and not note.title]
-    return list(
-        dict.fromkeys([*together, *above, *(note for note in below if _is_kept_up(index, note, same_file))])
-    )
+    kept_up = [note for note in below if _is_kept_up(index, note, same_file)]
+    return list(dict.fromkeys([*together, *above, *kept_up]))
 
 
 def _is_kept_up(index: Index, section: Note, entries: list[Note]) -> bool:
@@ -139,9 +142,19 @@ def _has_leading_name(note: Note) -> bool:
 def recent_commits(index: Index, revisions: list[str], path: str = "", *more: str) -> list[Commit]:
     # Finding renames would read blobs, which a partial clone may lack.
     options = ("--no-renames", "--date-order", f"--max-count={_MOST_COMMITS}", *more)
-    return list(
-        history.commits(index.project.repo, revisions, [f":(literal){path}"] if path else [], options)
-    )
+    pathspecs = [f":(literal){path}"] if path else []
+    return list(history.commits(index.project.repo, revisions, pathspecs, options))
+
+
+def is_squashed(project: Project, own: Sequence[Commit], bases: Sequence[str]) -> bool:
+    """Git still calls a branch unmerged after a squash or a rebase, but a base has its last note or files."""
+    newest: dict[str, str] = {}
+    for commit in reversed(own):
+        newest |= {change.path: change.new_id for change in commit.changes}
+    last_notes = {change.path: change.new_id for change in own[0].changes if places.is_note(change.path)}
+    files = {path: blob for path, blob in last_notes.items() if blob} or newest
+    trees = [Snapshot(project.repo, base) for base in bases]
+    return bool(files) and any(all(tree.blob(path) == files[path] for path in files) for tree in trees)
 
 
 def _came_by_merge(line: Commit, commits: list[Commit]) -> bool:

@@ -18,7 +18,7 @@ from git_handoff import places
 from git_handoff.git import changes
 from git_handoff.index import sources
 from git_handoff.index.cache import Cache, query
-from git_handoff.index.entries import FACTS, TOPIC, Entry, Problem, open_entries, spellings
+from git_handoff.index.entries import FACTS, TOPIC, Entry, Problem, open_entries
 from git_handoff.index.store import WHOLE, Note, Version, placeholders
 from git_handoff.notes.model import KINDS, KNOWLEDGE_PARTS, LASTING_PARTS, THREAD_PARTS
 from git_handoff.notes.words import gist, tokens
@@ -43,7 +43,6 @@ Numbered = dict[int, Entry]
 
 
 class KnownCommit(NamedTuple):
-    id: str
     moment: int
     parent: str  # the first
     author: int  # a checksum
@@ -113,10 +112,8 @@ class Index(Cache):
         for path in self._topic_paths():
             if sources.topic_name(path) == name:
                 self.load({path: self.stamps.get(path) or sources.stamp_of(self.project.repo.root, path)})
-                selection = (
-                    "SELECT data FROM entries JOIN notes ON key = note WHERE source = ? ORDER BY number"
-                )
-                rows = self.store.rows(selection, sources.checksum(path))
+                selection = "SELECT data FROM entries JOIN notes ON key = note WHERE source = ?"
+                rows = self.store.rows(f"{selection} ORDER BY number", sources.checksum(path))
                 return [Entry(*marshal.loads(data)) for (data,) in rows]
         return None
 
@@ -245,7 +242,7 @@ class Index(Cache):
     @query
     def commits(self) -> dict[str, KnownCommit]:
         rows = self.store.rows("SELECT id, moment, parent, author FROM commits")
-        return {row[0]: KnownCommit._make(row) for row in rows}
+        return {commit: KnownCommit(moment, parent, author) for commit, moment, parent, author in rows}
 
     @query
     def handoff_commits(self) -> list[str]:
@@ -360,20 +357,18 @@ class Index(Cache):
         return is_renewed or entry.part not in THREAD_PARTS
 
     def _naming(self, paths: Collection[str]) -> tuple[Numbered, dict[int, int]]:
-        root, files, folders = self.project.repo.root, set(paths), set[str]()
-        for path in paths:
-            if not os.path.isfile(os.path.join(root, path)):
-                folders.add(path)
+        root, files = self.project.repo.root, set(paths)
+        folders = {path for path in paths if not os.path.isfile(os.path.join(root, path))}
         present = [f":(literal){path}" for path in folders if os.path.isdir(os.path.join(root, path))]
         files.update(changes.tracked(self.project.repo, present) if present else ())
         names = {path.rpartition("/")[2] for path in files}
         self.read_older([name.casefold() for name in names])
 
         bearing: dict[int, int] = {}
-        ends = {end for path in files for end in spellings(path)}
+        ends = {end for path in files for end in _spellings(path)}
         selection = "SELECT path, entry FROM mentions WHERE name IN (...)"
         for path, number in self.store.rows_among(selection, names):
-            is_other_spelling = path in ends or not files.isdisjoint(spellings(path))
+            is_other_spelling = path in ends or not files.isdisjoint(_spellings(path))
             if path in files:
                 bearing[number] = EXACT
             # A name that is a path of its own means that file.
@@ -401,6 +396,12 @@ def _filtered(tables: str, wanted: Filter) -> tuple[str, list[str]]:
     joins = "CROSS JOIN entries ON number = entry CROSS JOIN notes ON key = entries.note CROSS JOIN ranks"
     text = f"FROM {tables} {joins} WHERE scope = ? AND ranks.note = key{''.join(conditions)}"
     return text, [*values, *wanted.tags]
+
+
+def _spellings(path: str) -> list[str]:
+    """The ways in which people name a file: its whole path, then each shorter end of it."""
+    steps = path.split("/")
+    return ["/".join(steps[start:]) for start in range(len(steps))]
 
 
 def folders_above(path: str) -> list[str]:

@@ -21,7 +21,7 @@ from git_handoff.notes.model import (
     grouped,
 )
 from git_handoff.notes.placeholders import is_chore, says_none, says_nothing
-from git_handoff.notes.summary import REPLACED, date_of, introduces, stamp_of, standing_items
+from git_handoff.notes.summary import REPLACED, heading_date, introduces, leading_date, standing_items
 from git_handoff.notes.words import first_release_id, identity, ids_in, item_id, tokens
 
 HANDOFF, FACTS, TOPIC = "handoff", "facts", "topic"
@@ -75,7 +75,7 @@ class Problem(NamedTuple):
 def handoff_entries(handoff: Handoff) -> list[Entry]:
     entries = []
     opening, heading = "", ""
-    for first, *nested in grouped(standing_items(handoff), belongs_to):
+    for first, *nested in grouped(standing_items(handoff), _belongs_to):
         lead = text = " ".join(first.text.split())
         is_lead_in = introduces(first)
         if nested:
@@ -103,10 +103,10 @@ def handoff_entries(handoff: Handoff) -> list[Entry]:
             text,
             first.line,
             _heading(first),
-            paths=_paths(text),
+            paths=tuple(paths_in(text)),
             ticked=bool(first.checked) or (first.part == "done" and part != "done"),
             old_id="" if old_id == identifier else old_id,
-            date=stamp_of(first)[:10] or date_of(first),
+            date=leading_date(first)[:10] or heading_date(first),
         )
         entries.append(entry)
     return entries
@@ -120,7 +120,7 @@ def fact_entries(text: str) -> list[Entry]:
             fact.text,
             fact.line,
             tags=fact.tags,
-            paths=_paths(fact.text),
+            paths=tuple(paths_in(fact.text)),
             old_id=_old_id(fact),
         )
         for fact in read_facts(text)
@@ -229,23 +229,12 @@ def is_warning(text: str) -> bool:
     return re.search(_PROHIBITION, text) is not None
 
 
-def spellings(path: str) -> list[str]:
-    """The ways in which people name a file: its whole path, then each shorter end of it."""
-    steps = path.split("/")
-    return ["/".join(steps[start:]) for start in range(len(steps))]
-
-
 def _part_of(fact: Item) -> str:
     tagged = (tag for tag in fact.tags if tag in TAGGED_PARTS and fact.part == "in_progress")
     return next(tagged, fact.part)
 
 
-def _paths(text: str) -> tuple[str, ...]:
-    names = (name.removeprefix("./").rstrip("/") for name in paths_in(text))
-    return tuple(dict.fromkeys(filter(None, names)))
-
-
-def belongs_to(first: Item, item: Item) -> bool:
+def _belongs_to(first: Item, item: Item) -> bool:
     # A nested checkbox is a task of its own, which can be ticked alone.
     if item.part != first.part or item.checked is not None:
         return False

@@ -36,9 +36,9 @@ from git_handoff.notes.summary import (
     implied_steps,
     introduces,
     is_update,
+    leading_date,
     next_steps,
     past_lines,
-    stamp_of,
     standing_items,
 )
 from git_handoff.text import printable
@@ -89,10 +89,7 @@ class Excerpt:
         self.step_lines = {step.line: place for place, step in enumerate(steps)}
         items = [*standing_items(self.handoff), *filter(_is_worth_showing, self.handoff.items)]
         items.sort(key=lambda item: item.line)
-        groups = grouped(
-            items, lambda first, item: item.line not in self.step_lines and _is_nested(first, item)
-        )
-        self.groups = [group for group in groups if self._says_something(group)]
+        self.groups = [group for group in grouped(items, self._is_nested) if self._says_something(group)]
         # Each table head, or sentence that a list completes, with the line on which that list starts.
         self.lead_ins = {
             one[0].line: other[0].line for one, other in pairwise(self.groups) if _leads(one[0], other[0])
@@ -119,9 +116,8 @@ class Excerpt:
         for group in self.groups:
             item = group[0]
             # An overtaken step is dropped, but an open box or a gotcha that stood in for one is not.
-            if item.line in left or (
-                self._is_with_steps(item) and (gives_steps or item.part == "next_steps")
-            ):
+            is_step = self._is_with_steps(item) and (gives_steps or item.part == "next_steps")
+            if is_step or item.line in left:
                 continue
             priority, turn = claims[item.line]
             if is_whole:
@@ -148,6 +144,18 @@ class Excerpt:
                 priority = Priority.DETAIL
             line = self._line(group, "next_steps" if is_step else "", sources)
             page.add(line._replace(priority=priority, turn=turn, above=headings.above(item, named)))
+
+    def _is_nested(self, first: Item, item: Item) -> bool:
+        if item.line in self.step_lines:
+            return False
+        if first.kind == HEADING:
+            # A task that has a heading takes its first few lines along.
+            is_under = any(above.line == first.line for above in item.under)
+            return is_under and item.end - first.line <= _TASK_LINES and item.kind in (BULLET, PARAGRAPH)
+        # A nested box is a task of its own, except in a step.
+        is_own_task = item.checked is False and first.part != "next_steps"
+        is_below = first.kind == BULLET and item.depth > first.depth and item.under == first.under
+        return is_below and not is_own_task
 
     def _is_with_steps(self, item: Item) -> bool:
         return item.line in self.step_lines or self._led_step(item) >= 0
@@ -201,9 +209,8 @@ class Excerpt:
         if item.kind == CODE:
             fence = "~~~" if "```" in item.text else "```"
             code = "\n".join(printable(line.expandtabs(4)) for line in item.text.split("\n"))
-            return Line(
-                f"{fence}\n{code}\n{fence}", key=key, point=Point(item.text, "", self.note.path, item.line)
-            )
+            point = Point(item.text, "", self.note.path, item.line)
+            return Line(f"{fence}\n{code}\n{fence}", key=key, point=point)
         entry, identifier = self.entries.get(item.line), self._open_id(item.line)
         remarks = path_remarks(self.index, entry) if entry and identifier else []
         if item.part == REPLACED:
@@ -250,16 +257,14 @@ class _Headings:
         """The places of the lines that an item needs above it."""
         needed = []
         for depth, section in enumerate(sections):
-            if section.line != item.line:
-                if section not in self.places:
-                    mark = "#" * min(3 + depth, 6)
-                    text = (
-                        f"**{section.heading}:**"
-                        if section.level == LABEL_LEVEL
-                        else f"{mark} {section.heading}"
-                    )
-                    self.places[section] = self.page.add(Line(printable(text)))
-                needed.append(self.places[section])
+            if section.line == item.line:
+                continue
+            if section not in self.places:
+                text = f"{'#' * min(3 + depth, 6)} {section.heading}"
+                if section.level == LABEL_LEVEL:
+                    text = f"**{section.heading}:**"
+                self.places[section] = self.page.add(Line(printable(text)))
+            needed.append(self.places[section])
         # Without "Do not use:" above it, a list would say the opposite.
         if self.lead and item.kind not in (PARAGRAPH, META) and item.under == self.lead[0].under:
             return (*needed, self.lead[1])
@@ -275,11 +280,8 @@ def _is_reference(item: Item) -> bool:
         return True
     if item.part == OTHER:
         return item.kind == ROW or any(re.search(_REFERENCE, above.heading) for above in item.under)
-    return (
-        item.part == "should_know"
-        and part_of(item.heading) == OTHER
-        and bool(re.search(_REFERENCE, item.heading))
-    )
+    is_subheading = item.part == "should_know" and part_of(item.heading) == OTHER
+    return is_subheading and bool(re.search(_REFERENCE, item.heading))
 
 
 def _stands_out(group: list[Item]) -> bool:
@@ -302,7 +304,7 @@ def _best_first(groups: list[list[Item]]) -> list[list[Item]]:
         for group, end in zip(listed, accumulate(map(_size, listed)), strict=True):
             ends[group[0].line] = end
     ordered = sorted(groups, key=lambda group: ends[group[0].line])
-    ordered.sort(key=lambda group: stamp_of(group[0]) or "9", reverse=True)
+    ordered.sort(key=lambda group: leading_date(group[0]) or "9", reverse=True)
     opening = groups[0] if groups[0][0].part == "summary" else None
     return sorted(ordered, key=lambda group: group is not opening and not _stands_out(group))
 
@@ -320,16 +322,6 @@ def _leads(item: Item, following: Item) -> bool:
     if following.kind in (PARAGRAPH, META) or following.under != item.under:
         return False
     return (item.kind == META and following.kind == ROW) or (item.kind == PARAGRAPH and introduces(item))
-
-
-def _is_nested(first: Item, item: Item) -> bool:
-    if first.kind == HEADING:
-        # A task that has a heading takes its first few lines along.
-        is_under = any(above.line == first.line for above in item.under)
-        return is_under and item.end - first.line <= _TASK_LINES and item.kind in (BULLET, PARAGRAPH)
-    # A nested box is a task of its own, except in a step.
-    is_own_task = item.checked is False and first.part != "next_steps"
-    return first.kind == BULLET and item.depth > first.depth and item.under == first.under and not is_own_task
 
 
 def _detail(item: Item) -> str:

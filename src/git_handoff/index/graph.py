@@ -6,8 +6,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from hashlib import blake2b
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from pathlib import Path
 from string import Template
 from typing import Any, NotRequired, TypedDict
@@ -27,6 +26,14 @@ GENERATOR = "git-handoff"
 
 _LABEL_CHARS = 400
 _ITEM_TYPES = ("decision", "dead-end", "thread", "revisit")  # the kinds that a handoff gives a node each
+
+# By default Mermaid refuses more than 500 edges or 50,000 characters; the margin is for the last lines.
+_MOST_EDGES, _MOST_CHARS = 500, 49_000
+_MERMAID_LABEL_CHARS = 70
+_TOP = 5  # of the recurring dead ends, and of the most mentioned files
+_NOUNS = {"dead-end": "dead end", "revisit": "revisit trigger"}
+_SHAPES = {"handoff": "([{}])", "file": "[/{}/]", "topic": "[({})]"}
+_COLOURS = {"handoff": "#1f6feb", "decision": "#1a7f37", "dead-end": "#cf222e", "thread": "#b35c00"}
 
 
 class Node(TypedDict):
@@ -55,7 +62,7 @@ class Graph(TypedDict):
 
 
 def fingerprint(*pieces: object) -> str:
-    return blake2b(ascii(pieces).encode(), digest_size=10).hexdigest()[:12]
+    return hashlib.blake2b(ascii(pieces).encode(), digest_size=10).hexdigest()[:12]
 
 
 def note_graph(note: Note, entries: list[Entry]) -> tuple[list[Node], list[Edge]]:
@@ -143,26 +150,15 @@ def build_graph(index: Index, last: int | None = None) -> Graph:
         generator=GENERATOR,
         nodes=list(nodes.values()),
         edges=[edge for edge in edges.values() if edge["target"] in nodes],
-        digests=[{"text": text, "count": times, "ids": ids} for text, times, ids in recurring(index)],
+        digests=recurring(index),
     )
-
-
-# By default Mermaid refuses more than 500 edges or 50,000 characters; the margin is for the last lines.
-MOST_EDGES, MOST_CHARS = 500, 49_000
-
-_MERMAID_LABEL_CHARS = 70
-_TOP = 5  # of the recurring dead ends, and of the most mentioned files
-_NOUNS = {"dead-end": "dead end", "revisit": "revisit trigger"}
-_SHAPES = {"handoff": "([{}])", "file": "[/{}/]", "topic": "[({})]"}
-_COLOURS = {"handoff": "#1f6feb", "decision": "#1a7f37", "dead-end": "#cf222e", "thread": "#b35c00"}
 
 
 def mermaid(graph: Graph) -> str:
     """As much as Mermaid will draw, from the newest handoff back. A last node counts what was left out."""
     lines = ["flowchart LR"]
-    lines += [
-        f"  classDef {_class(kind)} stroke:{colour},stroke-width:2px" for kind, colour in _COLOURS.items()
-    ]
+    for kind, colour in _COLOURS.items():
+        lines.append(f"  classDef {_class(kind)} stroke:{colour},stroke-width:2px")
     for number, digest in enumerate(graph["digests"][:_TOP]):
         label = _quoted(f"{digest['count']} times: {digest['text']}")
         lines.append(f"  digest{number}[{label}]:::{_class('dead-end')}")
@@ -178,7 +174,7 @@ def mermaid(graph: Graph) -> str:
         new = [_node_line(node, names[node["id"]]), *(_edge_line(edge, names) for edge in edges)]
         edge_count += len(edges)
         size += sum(len(line.encode("utf-16-le")) // 2 + 1 for line in new)  # as JavaScript counts
-        if edge_count > MOST_EDGES or size > MOST_CHARS:
+        if edge_count > _MOST_EDGES or size > _MOST_CHARS:
             left_out = counted(len(graph["nodes"]) - len(names) + 1, "more node")
             lines.append(f"  more[{_quoted(f'{left_out}: see handoff graph --format html')}]")
             break
@@ -188,8 +184,9 @@ def mermaid(graph: Graph) -> str:
 
 def _in_turns(nodes: list[Node]) -> list[Node]:
     """Durable memory and the rest by turns, so that neither crowds the other out."""
-    sides = ([node for node in nodes if node.get("durable", False) == side] for side in (False, True))
-    return [node for node in chain.from_iterable(zip_longest(*sides)) if node]
+    durable = [node for node in nodes if node.get("durable")]
+    rest = [node for node in nodes if not node.get("durable")]
+    return [node for pair in zip_longest(rest, durable) for node in pair if node]
 
 
 def _node_line(node: Node, name: str) -> str:
@@ -234,7 +231,7 @@ def overview_lines(graph: Graph) -> list[str]:
     if digests:
         share = f" ({_TOP} of {len(digests):,})" if len(digests) > _TOP else ""
         lines += ["", f"Recurring dead ends{share}"]
-        lines += [f"  {digest['count']} times: {shorten(digest['text'], 200)}" for digest in digests[:_TOP]]
+        lines += [f"  {digest['count']} times: {digest['text']}" for digest in digests[:_TOP]]
     return [*lines, "", "To explore it: handoff graph --format html > graph.html"]
 
 

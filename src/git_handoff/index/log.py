@@ -28,8 +28,8 @@ class Logged(NamedTuple):
     author: str
     commit: str  # empty while it is uncommitted
     summary: str  # for a line, its commit's subject
-    path: str  # empty for a line
-    removed: bool  # only history has it: `git show COMMIT:PATH`
+    path: str = ""  # empty for a line
+    removed: bool = False  # only history has it: `git show COMMIT:PATH`
     kind: str = NOTE
     next: str = ""
 
@@ -42,11 +42,8 @@ def handoff_log(index: Index) -> list[Logged]:
             notes[note.commit, checksum(note.path)].append(note)
     logs = {file for (_, file), own in notes.items() if own[0].key != own[0].path}
     present = {checksum(path): path for path in index.stamps}
-    versions_read = [
-        version
-        for version in index.versions()
-        if version.blob and not places.is_note(present.get(version.file, ""))
-    ]
+    present_notes = {file for file, path in present.items() if places.is_note(path)}
+    versions_read = [own for own in index.versions() if own.blob and own.file not in present_notes]
     paths = cache(lambda: _paths(index, {version.commit for version in versions_read}))
 
     ranked = list(_lines(index))
@@ -67,7 +64,7 @@ def handoff_log(index: Index) -> list[Logged]:
                 ranked.append((f"{version.moment:019} {logged.date:16} {logged.path} {place}", logged))
     for note in chain.from_iterable(notes.values()):
         about = (note.date, note.branch, note.author, note.commit, note.summary, note.path)
-        ranked.append((note.rank, Logged(*about, removed=False, next=note.next_step)))
+        ranked.append((note.rank, Logged(*about, next=note.next_step)))
     return [logged for _, logged in sorted(ranked, reverse=True)]
 
 
@@ -84,8 +81,6 @@ def _lines(index: Index) -> Iterator[tuple[str, Logged]]:
                 author=commit.author,
                 commit=commit.id,
                 summary=mask(commit.subject, repo),
-                path="",
-                removed=False,
                 kind=LINE,
                 next="; ".join(steps),
             )
@@ -113,13 +108,12 @@ def _brought_in(
         entries = [entry for _, entry in split_log(text)[1:] if _is_new(entry, new_lines)]
         texts, added = [entry for entry in entries if entry.strip() not in before], set[int]()
     else:
-        changed, added = versions.difference(text, before)
-        texts = [changed]
+        changed, own_lines = versions.difference(text, before)
+        texts, added = [changed], own_lines if before else set()
     rows = []
-    for handoff in (found for own in texts for found in read_handoffs(mask_file(repo, path, own))[:1]):
-        items = [
-            item for item in handoff.items if before and added.intersection(range(item.line, item.end + 1))
-        ]
+    handoffs = [found for own in texts for found in read_handoffs(mask_file(repo, path, own))[:1]]
+    for handoff in handoffs:
+        items = [item for item in handoff.items if not added.isdisjoint(range(item.line, item.end + 1))]
         logged = Logged(
             date=handoff.date or versions.date_of(version.time),
             branch=handoff.branch,

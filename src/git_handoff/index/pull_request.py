@@ -36,6 +36,10 @@ class Report(NamedTuple):
     path: str = ""  # empty without a note
     entries: Sequence[Entry] = ()
 
+    @property
+    def is_note_or_line(self) -> bool:
+        return bool(self.path or self.next_steps)
+
 
 def reports_in(project: Project, commit: Commit) -> Iterator[Report]:
     """Of a commit's notes, newest first, or else of its message."""
@@ -60,8 +64,7 @@ def reports_in(project: Project, commit: Commit) -> Iterator[Report]:
 
 def newest_next_steps(reports: Sequence[Report]) -> Sequence[str]:
     """Those of the newest note or line alone: older ones are done, or were dropped."""
-    newest = next((report for report in reports if report.path or report.next_steps), None)
-    steps = newest.next_steps if newest else []
+    steps = next((report.next_steps for report in reports if report.is_note_or_line), ())
     return [step for step in steps if step.strip(".").lower() != NO_NEXT_STEP]
 
 
@@ -88,10 +91,8 @@ def description(project: Project, base_ids: Sequence[str], tip: str) -> str:
         if texts:
             lines += [f"## {PARTS[part]}", "", *(f"- {as_text(text)}" for text in dict.fromkeys(texts)), ""]
     if older:
-        lines += [
-            f"Not described here: {counted(older, 'older commit')}. `handoff log` lists their notes.",
-            "",
-        ]
+        left_out = counted(older, "older commit")
+        lines.append(f"Not described here: {left_out}. `handoff log` lists their notes.\n")
     text = "\n".join(lines)
     if len(text) > _MOST_CHARS:
         text = text[:_MOST_CHARS].rpartition("\n")[0] + "\n\nThe rest does not fit: `handoff resume --all`.\n"

@@ -86,13 +86,9 @@ def _search(index: Index, text: str, wanted: Filter, limit: int, mode: str) -> R
     _add_passages(index)
     notice = ""
     if mode == "vectors":
-        scores = {
-            number: cosine
-            for number, cosine in _cosines(index, text, wanted).items()
-            if cosine >= _LEAST_COSINE
-        }
+        scores = _fused({}, _cosines(index, text, wanted))
     else:
-        scores = index.keyword_scores(match_expression(text), text, wanted, limit + _SPARE_CANDIDATES)
+        scores = index.keyword_scores(_match_expression(text), text, wanted, limit + _SPARE_CANDIDATES)
         best = next(iter(scores.values()), 1)
         scores = {number: score / best for number, score in scores.items()}
     if mode == "auto":
@@ -115,13 +111,11 @@ def _require_latin(text: str) -> None:
 
 def _fused(keywords: Scores, cosines: Scores) -> Scores:
     """Scores are added, not ranks: an item that shares one stray word must not pass one that fits."""
-    return _best_first(
-        {
-            number: cosine + _KEYWORD_WEIGHT * keywords.get(number, 0)
-            for number, cosine in cosines.items()
-            if number in keywords or cosine >= _LEAST_COSINE
-        }
-    )
+    scores = {}
+    for number, cosine in cosines.items():
+        if number in keywords or cosine >= _LEAST_COSINE:
+            scores[number] = cosine + _KEYWORD_WEIGHT * keywords.get(number, 0)
+    return _best_first(scores)
 
 
 def _best_first(scores: Scores) -> Scores:
@@ -172,7 +166,7 @@ def _add_passage(index: Index, note: Note, number: int, entry: Entry, *, is_firs
     context = [entry.id, entry.old_id, *entry.tags, *subject]
     if is_first and note.kind == HANDOFF:
         context += [note.title, note.branch]
-    words = (indexed_words(entry.text), indexed_words(" ".join(context)))
+    words = (_indexed_words(entry.text), _indexed_words(" ".join(context)))
     index.store.add_passage(number, _tag_list(_tags_of(entry)), ": ".join([*subject, entry.text]), words)
 
 
@@ -202,13 +196,13 @@ def _cosines(index: Index, text: str, wanted: Filter) -> Scores:
     return _best_first(dict(zip(vectors, cosines, strict=True)))
 
 
-def indexed_words(text: str) -> str:
+def _indexed_words(text: str) -> str:
     """A text's tokens, and after them the words inside each camelCase name."""
     inner = [_HUMP.sub(" ", word) for word in text.split() if _HUMP.search(word)]
     return " ".join(tokens(" ".join([text, *inner])))
 
 
-def match_expression(text: str) -> str:
+def _match_expression(text: str) -> str:
     """An FTS5 query that any one term satisfies; empty when the text has no letter or digit."""
     pieces = text.split('"')
     terms = []

@@ -83,15 +83,15 @@ class Note(NamedTuple):
 class Version(NamedTuple):
     """One handoff file as one commit left it."""
 
-    number: int | None
-    commit: str
-    moment: int  # the commit's time, pushed on so that it comes after each of its parents
-    author: str
-    time: int
-    file: int  # the checksum of its path
-    blob: str  # empty when a revert deleted it
-    parents: str  # the blobs before, with spaces between
-    undone: str  # its path, when the commit is a revert
+    number: int | None = None  # None until it is stored
+    commit: str = ""
+    moment: int = 0  # the commit's time, pushed on so that it comes after each of its parents
+    author: str = ""
+    time: int = 0
+    file: int = 0  # the checksum of its path
+    blob: str = ""  # empty when a revert deleted it
+    parents: str = ""  # the blobs before, with spaces between
+    undone: str = ""  # its path, when the commit is a revert
     digest: int | None = None  # the checksum of its text; None until that is read
     added: tuple[int, ...] = ()  # the marks of its new lines
 
@@ -223,13 +223,14 @@ class Store:
     def add_commits(self, rows: Sequence[tuple[str, int, str, int]]) -> None:
         self.db.executemany("REPLACE INTO commits (id, moment, parent, author) VALUES (?, ?, ?, ?)", rows)
 
-    def commit_at(self, depth: int) -> tuple[str, int] | None:
-        """The id and the moment of the commit that has so many newer ones."""
-        found = self.rows("SELECT id, moment FROM commits ORDER BY moment DESC, id LIMIT 1 OFFSET ?", depth)
-        return found[0] if found else None
+    def moment_at(self, depth: int) -> int:
+        """The moment of the commit that has so many newer ones; 0 when history is shorter."""
+        found = self.rows("SELECT moment FROM commits ORDER BY moment DESC LIMIT 1 OFFSET ?", depth)
+        return found[0][0] if found else 0
 
-    def first_commit(self) -> tuple[str, int]:
-        return next(iter(self.rows("SELECT id, moment FROM commits ORDER BY moment, id LIMIT 1")), ("", 0))
+    def first_commit(self, since: int) -> str:
+        found = self.rows("SELECT id FROM commits WHERE moment >= ? ORDER BY moment, id LIMIT 1", since)
+        return found[0][0] if found else ""
 
     def commits_since(self, moment: int) -> list[str]:
         return [commit for (commit,) in self.rows("SELECT id FROM commits WHERE moment >= ?", moment)]
@@ -267,9 +268,8 @@ class Store:
         if self.get("has_unused_vectors"):
             self.rows("DELETE FROM vectors WHERE prose NOT IN (SELECT prose FROM passages)")
             self.put("has_unused_vectors", False)
-        return [
-            prose for (prose,) in self.rows("SELECT prose FROM passages EXCEPT SELECT prose FROM vectors")
-        ]
+        rows = self.rows("SELECT prose FROM passages EXCEPT SELECT prose FROM vectors")
+        return [prose for (prose,) in rows]
 
     def add_vectors(self, rows: Sequence[tuple[str, bytes]]) -> None:
         with self.writing():

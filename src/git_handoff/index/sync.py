@@ -23,7 +23,7 @@ from git_handoff.secrets.masking import mask_file
 
 # Curated facts outrank every handoff, and topic memories rank below them all.
 _MEMORY_RANKS = {FACTS: "~", TOPIC: "!"}
-_UNCOMMITTED = Version(None, "", 10**19 - 1, "", 0, 0, "", "", "")
+_UNCOMMITTED = Version(moment=10**19 - 1)
 
 
 class Earlier(NamedTuple):
@@ -54,7 +54,8 @@ class Sync:
         self._drop_outdated(recent=recent)
 
         handoffs = [path for path in self.stamps if self._kind(path) == HANDOFF]
-        older = self._before_scope(recent=recent)
+        # This stands for the commits that the scope does not look at, as a shallow clone's first one does.
+        older = Version(commit=store.first_commit(store.moment_at(RECENT_COMMITS) if recent else 0))
         files = self._file_origins(handoffs, by_file, older)
         shown = _newest(files) if recent else handoffs
         kinds = (FACTS,) if recent else (FACTS, TOPIC)
@@ -106,11 +107,6 @@ class Sync:
             self.store.remove_source(key)
             del self.read[key]
         self.load([self.paths[key] for key in self.read if key in self.paths])
-
-    def _before_scope(self, *, recent: bool) -> Version:
-        """Stands for the commits that a scope does not look at, as the first one of a shallow clone does."""
-        edge = self.store.commit_at(RECENT_COMMITS) if recent else None
-        return _UNCOMMITTED._replace(commit=(edge or self.store.first_commit())[0], moment=0)
 
     def _file_origins(
         self, paths: list[str], by_file: dict[int, list[Version]], older: Version
@@ -225,17 +221,12 @@ class Sync:
 
     def _writers(self, path: str, own: list[Version], older: Version) -> dict[int, Version]:
         """For each line of a file kept by hand, the version that last added it."""
-        writers = {}
+        writers = {mark: version for version in reversed(own) for mark in version.added}
         if own and own[0].digest == self.read[checksum(path)][1]:
-            committed = None
-        else:
-            text = self.project.repo.text_or_nothing(Snapshot(self.project.repo, self.tip).blob(path))
-            committed = set(map(line_mark, text.split("\n")))
-        for version in reversed(own):
-            writers.update(dict.fromkeys(version.added, version))
-        if committed is None:
             return defaultdict(lambda: older, writers)
-        return defaultdict(lambda: _UNCOMMITTED, {mark: writers.get(mark, older) for mark in committed})
+        text = self.project.repo.text_or_nothing(Snapshot(self.project.repo, self.tip).blob(path))
+        committed = {mark: writers.get(mark, older) for mark in map(line_mark, text.split("\n"))}
+        return defaultdict(lambda: _UNCOMMITTED, committed)
 
     def _ranks(
         self, origins: dict[int, Version], writers: dict[int, dict[int, Version]]

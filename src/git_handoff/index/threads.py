@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date
-from typing import NamedTuple
+from typing import Any
 
 from git_handoff.errors import HandoffError
 from git_handoff.index.database import Index, open_index
@@ -31,12 +31,6 @@ _MOST_PATHS = 5
 # Only groups that share one of an item's rarest words are compared with it, which keeps grouping linear.
 _RAREST_WORDS, _GROUPS_PER_WORD = 3, 10
 _REWORDED, _LEAST_WORDS = 0.6, 4  # a rewording has that share of the shorter text's words
-
-
-class Digest(NamedTuple):
-    text: str  # the newest wording
-    times: int  # how many notes ran into it
-    ids: list[str]  # of each wording, newest first
 
 
 class EarlierItems:
@@ -169,21 +163,18 @@ def closing_line(entry: Entry) -> str:
 def seems_finished(thread: Entry, later: Iterable[Entry]) -> Entry | None:
     """What a later handoff lists as done in much the same words. It is a reason to ask, and no more."""
     words = gist(thread.text)
-    return next(
-        (entry for entry in later if entry.part == "done" and is_alike(words, gist(entry.text))), None
-    )
+    done = (entry for entry in later if entry.part == "done")
+    return next((entry for entry in done if is_alike(words, gist(entry.text))), None)
 
 
-def recurring(index: Index) -> list[Digest]:
-    """The dead ends that several notes ran into, the most frequent first."""
-    digests = [
-        Digest(
-            shorten(plain(group[0].text), _DIGEST_CHARS), _times_said(group), [entry.id for entry in group]
-        )
-        for group in _alike_groups(index.open_entries(["dead_ends"]))
-        if _times_said(group) > 1
-    ]
-    return sorted(digests, key=lambda digest: -digest.times)
+def recurring(index: Index) -> list[dict[str, Any]]:
+    """The dead ends that several notes ran into, the most frequent first, each in its newest wording."""
+    digests: list[dict[str, Any]] = []
+    for group in _alike_groups(index.open_entries(["dead_ends"])):
+        if _times_said(group) > 1:
+            text = shorten(plain(group[0].text), _DIGEST_CHARS)
+            digests.append({"text": text, "count": _times_said(group), "ids": [entry.id for entry in group]})
+    return sorted(digests, key=lambda digest: -digest["count"])
 
 
 def _times_said(group: Sequence[Entry]) -> int:

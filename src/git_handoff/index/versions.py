@@ -67,7 +67,7 @@ def read_versions(store: Store, project: Project, *, recent: bool) -> list[Versi
     """The versions in a scope, newest first. Git is asked only about the commits not yet seen."""
     limit, since = -1, 0
     if recent:
-        limit, since = RECENT_HANDOFFS, moment_at(store, RECENT_COMMITS)
+        limit, since = RECENT_HANDOFFS, store.moment_at(RECENT_COMMITS)
     known = store.versions(since, limit)
     if len(known) == limit:
         since = known[-1].moment
@@ -100,7 +100,6 @@ def _versions_in(project: Project, commit: Commit, moment: int, author: str) -> 
         is_written = is_handoff and change.is_file and not (parents and places.is_note(path))
         if is_written or (is_undone and not (change.is_file and places.is_note(path))):
             yield Version(
-                number=None,
                 commit=commit.id,
                 moment=moment,
                 author=author,
@@ -180,18 +179,12 @@ def read_moves(store: Store, repo: Repo, since: int) -> None:
 
 def fact_dates(store: Store, repo: Repo) -> dict[int, str]:
     """The date on which each line of facts was first committed, by its mark, as far as that is recent."""
-    ids = store.commits_since(moment_at(store, RECENT_COMMITS))
+    ids = store.commits_since(store.moment_at(RECENT_COMMITS))
     try:
         times = lines_added(repo, ids, _FACTS_PATHSPECS) if ids else {}
     except GitError:  # a partial clone lacks a blob
         return {}
     return {line_mark(line): date_of(seconds) for line, seconds in times.items()}
-
-
-def moment_at(store: Store, depth: int) -> int:
-    """The moment of the commit that has so many newer ones; 0 when history is shorter."""
-    found = store.commit_at(depth)
-    return found[1] if found else 0
 
 
 def stored(text: str, repo: Repo) -> str:

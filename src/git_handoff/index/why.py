@@ -14,7 +14,7 @@ from git_handoff.git.repo import Repo
 from git_handoff.git.snapshot import Snapshot
 from git_handoff.index import versions
 from git_handoff.index.cache import query
-from git_handoff.index.database import Index, folders_above
+from git_handoff.index.database import Index, KnownCommit, folders_above
 from git_handoff.index.entries import Entry
 from git_handoff.index.store import RECENT, Note
 from git_handoff.notes.model import KNOWLEDGE_PARTS, THREAD_PARTS
@@ -61,7 +61,7 @@ def reasons_for(index: Index, path: str, limit: int | None) -> Reasons:
     if path == ".":
         others, names = [], [name for name in os.listdir(index.project.repo.root) if name != ".git"]
     else:
-        others = other_names(index, path)
+        others = _other_names(index, path)
         names = [path, *others]
     # A closing only repeats its item.
     found = [(entry, bearing) for entry, bearing in index.naming(names) if entry.part != "closed"]
@@ -105,7 +105,8 @@ def _is_bare_listing(entry: Entry) -> bool:
 def _has_room(shown: list[Reason], reason: Reason, limit: int) -> bool:
     if len(shown) >= limit:
         return False
-    if reason.bearing >= ABOUT_WORK and sum(own.bearing >= ABOUT_WORK for own in shown) >= _MOST_INDIRECT:
+    indirect = [own for own in shown if own.bearing >= ABOUT_WORK]
+    if reason.bearing >= ABOUT_WORK and len(indirect) >= _MOST_INDIRECT:
         return False
     # Each edit of a long item leaves its earlier wording behind.
     words = gist(reason.entry.text) if reason.entry.earlier else None
@@ -130,13 +131,31 @@ def notes_touching(index: Index, path: str) -> list[Note]:
 
 
 def _work_on(index: Index, paths: Sequence[str]) -> tuple[set[str], set[str]]:
-    """The handoffs that name these paths as their work, by key, and the commits of those that tell it.
-
-    A handoff tells its own commit, and its author's commits back to the handoff before. The empty commit
-    stands for a handoff that is not committed yet.
-    """
+    """The handoffs that name these paths as their work, by key, and the commits of those that tell it."""
     keys = set().union(*map(index.notes_listing, paths))
-    history, handoffs = index.commits(), index.handoff_commits()
+    history = index.commits()
+    told_by = _told_by(index, history)
+    moments = [history[commit].moment for commit in told_by if commit in history]
+    if not moments:
+        return keys, set()
+    since = min(moments)
+    asked = [commit for commit, known in history.items() if known.moment >= since]
+    commits = set()
+    for touching in commits_touching(index.project.repo, asked, paths):
+        # One note may serve for several later commits, which then name it.
+        named = re.findall(_NOTE_TRAILER, touching.message)
+        keys.update(filter(places.is_note, named))
+        if touching.id in told_by and not any(map(places.is_note, named)):
+            commits.add(told_by[touching.id])
+    return keys, commits
+
+
+def _told_by(index: Index, history: dict[str, KnownCommit]) -> dict[str, str]:
+    """For each commit, that of the handoff which tells it; empty for a handoff that is not committed yet.
+
+    A handoff tells its own commit, and its author's commits back to the handoff before.
+    """
+    handoffs = index.handoff_commits()
     told_by = {commit: commit for commit in handoffs}
     for handoff in handoffs:
         own = history.get(handoff or index.tip)
@@ -148,24 +167,13 @@ def _work_on(index: Index, paths: Sequence[str]) -> tuple[set[str], set[str]]:
                 break
             told_by[commit] = handoff
             commit = history[commit].parent
-    since = min((history[commit].moment for commit in told_by if commit in history), default=None)
-    asked = [known.id for known in history.values() if since is not None and known.moment >= since]
-    commits = set()
-    for touching in commits_touching(index.project.repo, asked, paths):
-        # One note may serve for several later commits, which then name it.
-        named = re.findall(_NOTE_TRAILER, touching.message)
-        keys.update(filter(places.is_note, named))
-        if touching.id in told_by and not any(map(places.is_note, named)):
-            commits.add(told_by[touching.id])
-    return keys, commits
+    return told_by
 
 
-def other_names(index: Index, path: str) -> list[str]:
+def _other_names(index: Index, path: str) -> list[str]:
     """What a file or folder was called before and after, and where the files in a folder came from."""
     try:
-        staged = [
-            (change.old_path, change.path) for change in changes.staged(index.project.repo, count=False)
-        ]
+        staged = [(own.old_path, own.path) for own in changes.staged(index.project.repo, count=False)]
     except GitError:  # a partial clone lacks a blob to compare
         staged = []
     names = dict.fromkeys([path])
@@ -175,7 +183,7 @@ def other_names(index: Index, path: str) -> list[str]:
             name = unvisited.pop()
             for old, new in (*_moves(index, side, name), *staged):
                 inside, outside = (old, new) if side == "old" else (new, old)
-                if outside and is_at_or_under(inside, name) and not is_at_or_under(outside, name):
+                if outside and _is_at_or_under(inside, name) and not _is_at_or_under(outside, name):
                     # When a whole folder moved, notes know it by its old name too.
                     folder = outside.removesuffix(inside.removeprefix(name))
                     other = outside if index.project.has_working_path(folder) else folder
@@ -187,22 +195,19 @@ def other_names(index: Index, path: str) -> list[str]:
 
 def what_became_of(index: Index, name: str) -> str:
     """Such as "x.py is gone". Empty for a path that is there, or that recent history never had."""
-    project = index.project
+    repo = index.project.repo
     if _exists(index, name):
         return ""
-    moves = _moves(index, "old", name)
-    move = next(
-        (move for move in moves if is_at_or_under(move[0], name) or move[0].endswith(f"/{name}")), None
-    )
-    if not move:
-        return f"{name} is gone" if Snapshot(project.repo, index.tip).exists(name) else ""
-    if "/" not in name and name in _base_names(project.repo):
-        return ""  # a bare file name, which some folder still has
-    now = "" if move[0].startswith(f"{name}/") else _followed(index, move[1])
-    return f"{name} is now {now}" if now else f"{name} is gone"
+    for old, new in _moves(index, "old", name):
+        if _is_at_or_under(old, name) or old.endswith(f"/{name}"):
+            if "/" not in name and name in _base_names(repo):
+                return ""  # a bare file name, which some folder still has
+            now = "" if old.startswith(f"{name}/") else _followed(index, new)
+            return f"{name} is now {now}" if now else f"{name} is gone"
+    return f"{name} is gone" if Snapshot(repo, index.tip).exists(name) else ""
 
 
-def is_at_or_under(path: str, place: str) -> bool:
+def _is_at_or_under(path: str, place: str) -> bool:
     return path == place or path.startswith(f"{place}/")
 
 
@@ -230,8 +235,8 @@ def _followed(index: Index, path: str) -> str:
 def _moves(index: Index, side: str, path: str) -> list[tuple[str, str]]:
     """Renames long before the first handoff concern no note, and are slow to find."""
     if index.scope == RECENT:
-        since = versions.moment_at(index.store, _MOVES_FOR_THE_BRIEF)
+        since = index.store.moment_at(_MOVES_FOR_THE_BRIEF)
     else:
-        since = min(versions.moment_at(index.store, _MOVES_BEFORE_NOTES), index.store.first_version_moment())
+        since = min(index.store.moment_at(_MOVES_BEFORE_NOTES), index.store.first_version_moment())
     versions.read_moves(index.store, index.project.repo, since)
     return index.moves(side, path, since)
