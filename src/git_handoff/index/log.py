@@ -108,21 +108,22 @@ def _brought_in(
         entries = [entry for _, entry in split_log(text)[1:] if _is_new(entry, new_lines)]
         texts, added = [entry for entry in entries if entry.strip() not in before], set[int]()
     else:
-        changed, own_lines = versions.difference(text, before)
-        texts, added = [changed], own_lines if before else set()
+        changed, added = versions.difference(text, before)
+        texts = [changed]
     rows = []
     handoffs = [found for own in texts for found in read_handoffs(mask_file(repo, path, own))[:1]]
     for handoff in handoffs:
         items = [item for item in handoff.items if not added.isdisjoint(range(item.line, item.end + 1))]
+        new = items if before else []  # a first version is summed up as a whole
         logged = Logged(
             date=handoff.date or versions.date_of(version.time),
             branch=handoff.branch,
             author=version.author,
             commit=version.commit,
-            summary=summary_line(handoff, items),
+            summary=summary_line(handoff, new),
             path=versions.stored(path, repo),
             removed=True,
-            next=next_line(handoff, items),
+            next=next_line(handoff, new),
         )
         rows.append(tuple(logged))
     return rows

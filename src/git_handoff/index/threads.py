@@ -1,4 +1,4 @@
-"""Open items for their readers: those that some work touches, those that the brief lists, and closing them.
+"""Open items for their readers: those that the brief lists, those that recur, and closing them.
 
 `entries.open_entries` decides what is open. A closing lasts as long as the handoff that holds it, so whoever
 removes that handoff must remove the closed item too.
@@ -132,12 +132,6 @@ class EarlierItems:
 def path_remarks(index: Index, entry: Entry) -> list[str]:
     """Such as "a.py is gone", for the files that an item names."""
     return list(filter(None, (what_became_of(index, name) for name in entry.paths[:_MOST_PATHS])))
-
-
-def touched_items(project: Project, paths: Iterable[str]) -> list[Entry]:
-    """The open items that work on these paths touches. Threads come first, as it may have ended them."""
-    with open_index(project, recent=True) as index:
-        return sorted(index.open_about(list(paths)), key=lambda entry: entry.part not in THREAD_PARTS)
 
 
 def find_open(project: Project, identifier: str) -> Entry:

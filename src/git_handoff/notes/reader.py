@@ -327,8 +327,7 @@ def _title(blocks: list[Item]) -> Item | None:
     if exact_part(first.text) != OTHER:
         # "# Project Status" above other sections is a title; "# Summary" is not.
         is_title = first.depth == 1 and outranks and len(headings) > 1 and " " in first.text
-        return first if is_title else None
-    is_title = (
-        first.depth == 1 or "hando" in first.text.lower() or (outranks and part_of(first.text) == OTHER)
-    )
+    else:
+        is_subject = outranks and part_of(first.text) == OTHER
+        is_title = first.depth == 1 or is_subject or "hando" in first.text.lower()
     return first if is_title else None
