@@ -23,12 +23,8 @@ def content_findings(document: Document, context: Context) -> list[Finding]:
     is_moved = kind == TOPICS and document.path.endswith(_ARCHIVES)
     for name, rule in RULES.items():
         level = level_of(name, context.settings.rules)
-        if (
-            level == "off"
-            or (level == "warn" and is_moved)
-            or kind not in rule.reads
-            or not rule.code.startswith("rules.")
-        ):
+        applies = kind in rule.reads and rule.code.startswith("rules.")
+        if not applies or level == "off" or (level == "warn" and is_moved):
             continue
         problems = _check(rule.code)(document, context)
         for problem in islice(problems, MOST_WARNINGS if level == "warn" else None):

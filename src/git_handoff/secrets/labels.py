@@ -49,18 +49,7 @@ _GOES_ON = """
 for of on in at from has had will should we i they you that which used changed rotated updated got with
 """
 _CONTINUATIONS = frozenset(_GOES_ON.split())
-_OTHER_SUBJECTS = (
-    "commit",
-    "sha",
-    "hash",
-    "id",
-    "checksum",
-    "digest",
-    "fingerprint",
-    "branch",
-    "name",
-    "see",
-)
+_OTHER_SUBJECTS = "commit sha hash id checksum digest fingerprint branch name see".split()  # noqa: SIM905
 # Near one of these, "pass" is a password.
 _HAS_A_PASS = r"(?:user|login|admin|root|db|sql|redis|mail|smtp|ftp|ssh|vpn|wifi|wi-fi|proxy|auth|api|key)"
 _HEADERS = (("tion: ", "bearer"), ("x-api-", "key"), ("-auth-", "token"))
@@ -274,7 +263,8 @@ def _after_login(line: str, label_start: int, label_end: int) -> Iterator[Hit]:
     """The password in "login: admin / X", or a key in place of both."""
     label = line[label_start:label_end].lower()
     for start, value, is_quoted, link, distance in _candidates(line, label_end, LOGIN, skips_comma=True):
-        if hit := _password_of_pair(line, start, value):
+        hit = _password_of_pair(line, start, value)
+        if hit:
             yield hit
             return
         if link in ("", ",") or distance or not is_key_like(value):

@@ -55,7 +55,8 @@ def private_data(line: str, is_author: Callable[[str], bool]) -> Iterator[Hit]:
         if line.endswith("+", 0, start):
             start -= 1
         number = line[start : match.end()].rstrip(" ().-")
-        if len(number) >= 9 and (kind := _kind_of_number(line, start, number)):
+        kind = _kind_of_number(line, start, number) if len(number) >= 9 else ""
+        if kind:
             yield Hit(start, start + len(number), kind)
     if "@" in line:
         for match in re.finditer(_ADDRESS, line, re.ASCII):

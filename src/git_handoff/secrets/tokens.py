@@ -197,7 +197,8 @@ def vendor_tokens(line: str, above: str = "") -> Iterator[Hit]:
                 yield Hit(start, start + len(run), kind)
         offset = 0
         for part in run.split("/"):
-            if part.startswith(_PREFIXES) and (kind := _vendor_of(run[offset : offset + 200])):
+            kind = _vendor_of(run[offset : offset + 200]) if part.startswith(_PREFIXES) else ""
+            if kind:
                 yield Hit(start + offset, start + len(run), kind)
                 break
             offset += len(part) + 1
@@ -311,15 +312,14 @@ def _is_public_place(line: str, start: int) -> bool:
 
 def opens_key(line: str) -> bool:
     """Whether the line ends in a key's header, so that the body follows."""
+    headers = _headers(line)
+    return bool(headers) and not line[headers[-1].end() :].partition("<!--")[0].strip()
+
+
+def _headers(line: str) -> list[re.Match[str]]:
     if "PRIVATE KEY" not in line and "PuTTY-" not in line:
-        return False
-    header = _last_header(line)
-    return header is not None and not line[header.end() :].partition("<!--")[0].strip()
-
-
-def _last_header(line: str) -> re.Match[str] | None:
-    headers = list(re.finditer(_HEADER, line))
-    return headers[-1] if headers else None
+        return []
+    return list(re.finditer(_HEADER, line))
 
 
 def is_bare_header(hit: Hit, line: str, below: str) -> bool:
@@ -343,11 +343,10 @@ def private_keys(line: str, above: str = "") -> Iterator[Hit]:
     body = body_of(line) if opens_key(above[-200:]) else ""
     if body and not is_masked(body):
         yield Hit(line.index(body), line.index(body) + len(body), PRIVATE_KEY)
-    if "PRIVATE KEY" not in line and "PuTTY-" not in line:
-        return
-    for header in re.finditer(_HEADER, line):
-        if inline := re.compile(_BODY).match(line, header.end()):
+    headers = _headers(line)
+    for header in headers:
+        inline = re.compile(_BODY).match(line, header.end())
+        if inline:
             yield Hit(header.start(), inline.end(), PRIVATE_KEY)
-    last = _last_header(line)
-    if last and opens_key(line):
-        yield Hit(last.start(), last.end(), PRIVATE_KEY)
+    if opens_key(line):
+        yield Hit(headers[-1].start(), headers[-1].end(), PRIVATE_KEY)

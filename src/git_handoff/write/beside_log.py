@@ -53,9 +53,11 @@ def update_graph(project: Project) -> list[str]:
         new = {path: _as_json(*wanted[path]) for path in wanted if path not in present}
         refused = {found.path for found in check_files(project, new.items()) if found.severity == "error"}
         for path, data in new.items():
-            # What an old entry holds, or a pragma allows there, must not be copied to where it is refused.
-            bare = wanted[path][0][0] | {"label": "", "branch": ""}
-            files.replace(files.inside(root, path), _as_json([bare], [], "") if path in refused else data)
+            if path in refused:
+                # What an old entry holds, or a pragma allows there, is not copied to where it is refused.
+                nodes, _edges, _text = wanted[path]
+                data = _as_json([nodes[0] | {"label": "", "branch": ""}], [], "")
+            files.replace(files.inside(root, path), data)
         stale = [path for path in sorted(present - wanted.keys()) if _is_ours(root, path)]
         return [*new, *_remove(project, stale)]
 

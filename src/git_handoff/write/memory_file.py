@@ -282,7 +282,8 @@ def _place(text: str, kind: str, line: str) -> tuple[int, list[str]]:
         bucket = [f"## {HEADINGS[kind]}", "", line]
         if not lines:
             return 0, [_TITLE, "", *bucket]
-        return len(lines), ["", *bucket] if lines[-1].strip() else bucket
+        above = [""] if lines[-1].strip() else []
+        return len(lines), [*above, *bucket]
     last = next((item for item in headings if item.text.lower() == HEADINGS[kind].lower()), headings[0])
     for item in items[items.index(last) + 1 :]:
         if item.kind == HEADING:
@@ -297,10 +298,9 @@ def _inserted(data: bytes, after: int, added: Sequence[str]) -> bytes:
     mark, lines = _split(data)
     before = lines[:after]
     ending = next(filter(None, map(_ending, reversed(before))), b"\n")
-    unfinished = [ending] if before and not _ending(before[-1]) else []
-    return mark + b"".join(
-        [*before, *unfinished, *(line.encode() + ending for line in added), *lines[after:]]
-    )
+    if before and not _ending(before[-1]):
+        before[-1] += ending
+    return mark + b"".join([*before, *(line.encode() + ending for line in added), *lines[after:]])
 
 
 def _split(data: bytes) -> tuple[bytes, list[bytes]]:

@@ -135,8 +135,8 @@ def topic_name(name: str) -> str:
 def topic_path(project: Project, name: str, *, writing: bool = True) -> str:
     """Where a topic is, or would be created."""
     name = topic_name(name)
-    folders = (SERENA_DIR, TOPICS_DIR) if _uses_serena(project) else (TOPICS_DIR,)
     root = project.repo.root
+    folders = (SERENA_DIR, TOPICS_DIR) if os.path.isdir(os.path.join(root, SERENA_DIR)) else (TOPICS_DIR,)
     holding = (folder for folder in folders if os.path.lexists(os.path.join(root, folder, name + _SUFFIX)))
     folder = next(holding, "")
     if not folder and scan(name):
@@ -145,7 +145,8 @@ def topic_path(project: Project, name: str, *, writing: bool = True) -> str:
     path = folder + name + _SUFFIX
     if not files.inside(root, path).startswith(os.path.join(files.inside(root, folder), "")):
         raise HandoffError(f"{path} leads outside {folder}", "replace the symbolic link with a real file")
-    if serena.is_protected(root, path) if writing else serena.is_hidden(root, path):
+    is_barred = serena.is_protected if writing else serena.is_hidden
+    if is_barred(root, path):
         raise HandoffError(f"Serena protects the memory {name}", "choose another name")
     return path
 
@@ -167,10 +168,6 @@ def replaced(text: str, find: str, replacement: str, *, regex: bool, every: bool
     if count > 1 and not every:
         raise HandoffError(f"the memory holds that text {count} times", "give more of it, or pass --all")
     return edited
-
-
-def _uses_serena(project: Project) -> bool:
-    return os.path.isdir(os.path.join(project.repo.root, SERENA_DIR))
 
 
 def _existing(project: Project, name: str, *, writing: bool = True) -> str:
