@@ -372,3 +372,15 @@ def test_text_that_is_too_long_is_shortened_in_its_draft(repo, layout):
 def test_json_below_a_remark_may_be_indented_and_start_with_any_key(repo, key):
     repo.handoff("write", "--from", "-", stdin=f'Sure:\n  ```json\n  {{"{key}": "{FIRST}"}}\n  ```\n')
     assert items(repo, repo.notes()[0], "done") == [FIRST]
+
+
+def test_an_unstaged_note_that_git_ignores_is_extended_but_a_private_file_is_not(repo):
+    repo.stage(".gitignore", ".handoff/\n")
+    repo.commit()
+    note = repo.json("write", "--no-stage", "--summary", FIRST)["path"]
+    repo.write(note, repo.read(note) + "\nA line by hand.\n")
+    repo.write(".handoff/notes/private.md", "## Summary\n\nWhat only I should read\n")
+    assert repo.json("write", "--no-stage", "--next", "Handle the refund event")["path"] == note
+    repo.handoff("write", "--commit")
+    assert repo.git("ls-files", ".handoff").stdout.split() == [note]
+    assert all(text in repo.read(note) for text in (FIRST, "A line by hand.", "Handle the refund event"))

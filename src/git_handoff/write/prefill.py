@@ -10,6 +10,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from git_handoff.discovery import with_discovered
+from git_handoff.gate.seen import records
 from git_handoff.gate.status import uncommitted_changes, uncommitted_work, work_to_note
 from git_handoff.git.history import Commit
 from git_handoff.git.refs import current_branch
@@ -91,8 +92,16 @@ def git_state(project: Project) -> GitState:
         opening = [f"On {place}, all is committed except:", ""]
         tree = opening + listing(work, {change.path for change in changes if not change.mode})
         short_tree = [*opening, _count(work, work, "file")]
-    has_notes = any(is_note(change.path) for change in changes)
+    has_notes = any(is_note(change.path) for change in changes) or bool(saved_notes(project))
     return GitState(name if _can_show(name) else "", branch, slug, work, has_notes, tree, short_tree)
+
+
+def saved_notes(project: Project) -> list[str]:
+    """The notes that `write` saved here and that HEAD lacks. Where git ignores them, only this tells."""
+    paths = {record.path for record in records(project.repo) if is_note(record.path)}
+    return [
+        path for path in paths if project.has_working_path(path) and not project.repo.find(f"HEAD:{path}")
+    ]
 
 
 def listing(work: Mapping[str, int], new: Collection[str]) -> list[str]:

@@ -21,7 +21,7 @@ from git_handoff.places import HANDOFF, HANDOFF_FILE, LOG_FILE, NOTES_DIR, is_no
 from git_handoff.project import Project
 from git_handoff.text import UnreadableError, decode
 from git_handoff.write.given import from_markdown
-from git_handoff.write.prefill import GitState
+from git_handoff.write.prefill import GitState, saved_notes
 
 LOG_TITLE = render.log_title("Agent Handoffs")
 
@@ -68,6 +68,8 @@ def pending_notes(project: Project) -> Iterator[str]:
     repo = project.repo
     changed = staging.changed_paths(repo, [NOTES_DIR])
     new = [path for path, status in changed.items() if status in ("??", "A ", "AM", " A") and is_note(path)]
+    # Any other file that git ignores may be meant to stay private.
+    new += staging.ignored(repo, saved_notes(project))
     saved = {path: os.lstat(os.path.join(repo.root, path)).st_mtime_ns for path in new}
     for path in sorted(new, key=lambda path: (saved[path], path), reverse=True):
         # A merge, squash, pick or revert stages notes that some commit already has.
