@@ -26,7 +26,8 @@ def test_a_refused_draft_is_private_whole_and_gone_once_saved(repo):
     before = repo.read(note)
     refusal = repo.handoff("write", "--summary", SECOND, "--know", f"Deploys use {key}", code=1).text
     [draft] = drafts(repo)
-    assert key not in refusal and f"{draft}:7: secret" in refusal and repo.read(note) == before
+    assert key not in refusal and repo.read(note) == before
+    assert refusal.startswith(f".git/handoff/drafts/{draft.name}:7: secret") and str(repo.path) not in refusal
     assert draft.stat().st_mode & 0o777 == 0o600
     assert draft.read_text() == f"## Summary\n\n{SECOND}\n\n## Should Know\n\n- Deploys use {key}\n"
     again = shlex.split(refusal.partition("then run: handoff ")[2].split("\n")[0])
@@ -63,7 +64,7 @@ def test_a_draft_outlives_its_worktree(gated, tmp_path):
     Scratch(tmp_path / "side").handoff("write", "--summary", f"{FIRST} with {made_up_key()}", code=1)
     gated.git("worktree", "remove", tmp_path / "side")
     [draft] = drafts(gated)
-    assert FIRST in draft.read_text() and str(draft) in gated.note(SECOND).text
+    assert FIRST in draft.read_text() and f"--from {draft.relative_to(gated.path)}" in gated.note(SECOND).text
 
 
 def test_a_topic_is_written_byte_for_byte_or_kept_as_a_draft(repo):

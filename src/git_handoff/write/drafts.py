@@ -46,10 +46,15 @@ def keep(repo: Repo, label: str, text: str, location: str = "") -> str:
     data = text.encode("utf-8", "surrogateescape")
     if location:
         with suppress(HandoffError, OSError):
-            files.replace(location, data, 0o600)
-            return location
+            files.replace(os.path.abspath(location), data, 0o600)
+            return _short(location)
     same = (old for old in waiting(repo, label) if files.read_bytes(old) == data)
-    return next(same, "") or _create(repo, label, data)
+    return _short(next(same, "") or _create(repo, label, data))
+
+
+def _short(location: str) -> str:
+    """A location as messages give it: from the current folder, if it lies below that."""
+    return os.path.abspath(location).removeprefix(os.path.join(os.getcwd(), ""))
 
 
 def _create(repo: Repo, label: str, data: bytes) -> str:
@@ -107,7 +112,7 @@ def _is_saved(line: str, saved: list[str]) -> bool:
 
 
 def command_for(command: str, draft: str) -> str:
-    return f"{command} --from {shlex.quote(draft)}"
+    return f"{command} --from {shlex.quote(_short(draft))}"
 
 
 def refusal(findings: list[Finding], draft: str, then: str) -> Refused:
@@ -156,7 +161,7 @@ def edit(
     try:
         text = decode(data)
     except UnreadableError as error:
-        raise UnreadableError(f"{draft}: {error.message}", f"{error.help}, then: {resume}") from None
+        raise UnreadableError(f"{_short(draft)}: {error.message}", f"{error.help}, then: {resume}") from None
     is_unchanged = data.decode() == prefilled
     if not text.strip() or (is_unchanged and (needs_change or failed)):
         discard(draft)
