@@ -13,7 +13,7 @@ import os, sys
 before, started, leave = set(sys.modules), [], os._exit
 sys.addaudithook(lambda event, details: event == "subprocess.Popen" and started.append(details[1][1]))
 def report(code):
-    modules = sorted({name.partition(".")[0] for name in set(sys.modules) - before})
+    modules = sorted(set(sys.modules) - before)
     import json
     print(json.dumps([modules, started, code]), flush=True)
     leave(0)
@@ -54,6 +54,7 @@ def test_commit_msg(grown, lines, message, code, most_calls):
         grown.note("Reconnect now backs off")
     modules, started, actual = watched(grown, "hook", "commit-msg", file, "--gate")
     assert (modules & (HEAVY | SLOW_TO_IMPORT), actual) == (set(), code)
+    assert "git_handoff.install.installed" not in modules
     assert len(started) <= most_calls, started
 
 

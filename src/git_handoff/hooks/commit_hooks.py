@@ -160,11 +160,11 @@ def _trailers(pending: Pending, need: Need, waiver: str) -> tuple[list[str], Tra
     """The keys to take out of the message, as `commit -C` copies them to other work, and what goes in."""
     is_replayed = pending.operation in _REPLAYS
     keys = [] if is_replayed else list(HANDOFF_KEYS)
+    trailers: list[tuple[str, str]] = []
     if not (need.update or waiver):
-        return keys, []
+        return keys, trailers
     from git_handoff.gate.trailers import note_trailers, waiver_trailer
 
-    trailers: list[tuple[str, str]] = []
     if need.update and not is_replayed:
         trailers += note_trailers(pending.project, pending.tip, need.update)
     if waiver:
@@ -188,8 +188,9 @@ def _notices(pending: Pending) -> list[str]:
 
 
 def _waiver_line(pending: Pending) -> str:
-    _, [trailer] = _trailers(pending, Need(), requested_waiver())
-    return ": ".join(trailer).replace("\n", "")
+    from git_handoff.gate.trailers import waiver_trailer
+
+    return ": ".join(waiver_trailer(pending.project, requested_waiver())).replace("\n", "")
 
 
 def _commit_arguments() -> list[str]:

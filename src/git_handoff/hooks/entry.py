@@ -19,7 +19,7 @@ _USAGE = "handoff hook pre-commit|prepare-commit-msg|commit-msg|pre-push [git's 
 
 def run_hook(arguments: Sequence[str]) -> int:
     # Listing a hook in .pre-commit-config.yaml is consent enough; a plain hook serves every branch.
-    is_plain = list(arguments[:1]) != ["framework"]
+    is_plain = not arguments or arguments[0] != "framework"
     stage, *rest = (arguments if is_plain else arguments[1:]) or [""]
     # Scripts that ignore the exit code of commit-msg do not pass --gate.
     is_gate = stage == "commit-msg" and ("--gate" in rest or not is_plain)
