@@ -35,6 +35,17 @@ def test_earlier_hooks_keep_running_and_come_back(repo):
     assert "Nothing was installed" in repo.handoff("uninstall").text
 
 
+def test_init_asks_for_a_first_note_only_where_there_is_none(repo):
+    assert "Write a note with" in repo.handoff("init", "--layout", "file").text
+    repo.handoff("uninstall")
+    repo.stage("docs/HANDOFF.md", "# Handoff\n\nThe parser reads dates now.\n\n## Next\n\n- Add time zones\n")
+    repo.commit("Start")
+    said = repo.handoff("init").text
+    assert "To commit, a line is enough" in said and "handoff write" not in said and "first note" not in said
+    repo.work()
+    repo.commit("Add the app\n\nNext: add its tests")
+
+
 def test_init_in_a_linked_worktree(repo, tmp_path):
     repo.commit("Start", "--allow-empty")
     repo.git("worktree", "add", "-q", tmp_path / "linked")

@@ -17,7 +17,8 @@ from typing import Any
 from git_handoff import spelling
 from git_handoff.discovery import find_handoffs
 from git_handoff.errors import HandoffError
-from git_handoff.gate.commit import find_need, pending_commit
+from git_handoff.gate.commit import NOTE, find_need, pending_commit
+from git_handoff.gate.documents import latest_documents
 from git_handoff.gate.refusal import WRITE_OPTIONS
 from git_handoff.git import staging
 from git_handoff.git.config import default_hook_folder, git_version, has_work_tree
@@ -206,12 +207,21 @@ def _confirm_hooks(hooks: Hooks) -> bool:
         say("The hooks are installed.", *bypasses)
     else:
         say("The gate is on: commits and pushes now need a current handoff.")
-    start = "Write a note with"
-    if find_need(pending_commit(hooks.repo)).rule:
-        start = "What is staged needs one too, before you commit it"
-    say(spelling.runnable(f"{start}: handoff write {WRITE_OPTIONS}"))
-    say('After the first note, a line is enough: git commit -m "<subject>" -m "Next: <the next step>"')
+    say(*_first_steps(hooks.repo))
     return True
+
+
+def _first_steps(repo: Repo) -> list[str]:
+    pending = pending_commit(repo)
+    need = find_need(pending)
+    example = 'git commit -m "<subject>" -m "Next: <the next step>"'
+    if need.due != NOTE and latest_documents(pending.project, repo.head, 1):
+        return [f"To commit, a line is enough: {example}"]
+    start = "What is staged needs one too, before you commit it" if need.rule else "Write a note with"
+    return [
+        spelling.runnable(f"{start}: handoff write {WRITE_OPTIONS}"),
+        f"After the first note, a line is enough: {example}",
+    ]
 
 
 def _require_work_tree(repo: Repo) -> None:
