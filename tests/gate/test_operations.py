@@ -1,8 +1,11 @@
 """Every way in which git makes a commit: merges, picks, rebases, worktrees and the rest."""
 
+import os
+import shutil
+
 import pytest
 
-from support import Scratch, made_up_key
+from support import SCRIPTS, Scratch, made_up_key
 
 
 def branch_with_handoff(repo, name, summary, start="main"):
@@ -95,6 +98,23 @@ def test_a_merge_resolution_is_scanned_but_the_other_sides_files_are_not(conflic
     assert conflicting.rules("check") == []
     conflicting.stage("HANDOFF.md", f"Resolved using {made_up_key()}\n")
     assert conflicting.rules("check") == ["secret"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs file modes")
+def test_a_merges_own_work_counts_in_a_read_only_repository(conflicting):
+    # Root ignores file modes, unless it gives up that right.
+    sandbox = [] if os.getuid() else ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
+    if sandbox and not shutil.which("setpriv"):
+        pytest.skip("needs setpriv, or a user other than root")
+    conflicting.work("old.py", 5)
+    conflicting.commit_unchecked()
+    conflicting.git("merge", "side", code=1)
+    conflicting.stage("README.md", "resolved\n")
+    conflicting.work("old.py", 30)
+    conflicting.run("chmod", "-R", "a-w", ".git")
+    said = conflicting.run(*sandbox, SCRIPTS / "handoff", "check", code=None).text
+    conflicting.run("chmod", "-R", "u+w", ".git")
+    assert "35  old.py" in said and said == conflicting.handoff("check", code=1).text
 
 
 @pytest.mark.parametrize("action", ["reword", "squash", "fixup", "edit"])

@@ -4,7 +4,7 @@ import os
 import stat
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import NamedTuple
 
 from git_handoff.git import process
@@ -166,12 +166,29 @@ def beyond_merge(
     suspects = [change for change in changes if change.new_id not in (change.old_id, *change.other_ids)]
     if not suspects:
         return []
+    beyond = _beyond_redone_merge(repo, parents, merge)
+    if beyond is None and len(parents) == 2:
+        # Git has to store the merge, and an agent's sandbox makes the repository read-only.
+        with suppress(OSError), repo.scratch_objects():
+            beyond = _beyond_redone_merge(repo, parents, merge)
+    if beyond is None:
+        # Git before 2.38, or an octopus. A file that no parent has is surely new.
+        return [change for change in suspects if not any((change.old_id, *change.other_ids))]
+    return beyond
+
+
+def _beyond_redone_merge(repo: Repo, parents: Sequence[str], merge: str) -> list[FileChange] | None:
+    """None when git cannot redo the merge."""
     tree, *conflicted = repo.git("merge-tree", *_MERGE_OPTIONS, *parents, allow=(1, 128, 129)).split("\0")
     if not tree:
-        # Git before 2.38, an octopus or a read-only repository. A file that no parent has is surely new.
-        return [change for change in suspects if not any((change.old_id, *change.other_ids))]
-    beyond = between(repo, tree, merge, count=True) if merge else staged(repo, since=tree)
-    return [change for change in beyond if {change.path, change.old_path}.isdisjoint(conflicted)]
+        return None
+    changes = between(repo, tree, merge, count=True) if merge else staged(repo, since=tree)
+    # Counted here, since a blob in a temporary folder is gone afterwards.
+    return [
+        change if change.lines is not None else change._replace(lines=recount(repo, change))
+        for change in changes
+        if {change.path, change.old_path}.isdisjoint(conflicted)
+    ]
 
 
 def changed_lines(repo: Repo, change: FileChange) -> Counter[bytes]:
@@ -222,7 +239,7 @@ def _empty_tree(repo: Repo) -> str:
 
 
 def tracked(repo: Repo, pathspecs: Sequence[str] = ()) -> list[str]:
-    return list(process.fields(repo.root, "ls-files", "-z", "--", *pathspecs))
+    return repo.git("ls-files", "-z", "--", *pathspecs).split("\0")[:-1]
 
 
 def not_checked_out(repo: Repo, pathspecs: Sequence[str]) -> dict[str, str]:

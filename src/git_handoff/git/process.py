@@ -18,7 +18,6 @@ _ENVIRONMENT = {
     "GIT_NOGLOB_PATHSPECS": "0",
     "GIT_ICASE_PATHSPECS": "0",
 }
-_NO_FETCHING = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}  # older gits know only the second
 _SMALLEST_PIPE = 4096  # so many bytes can always be written without waiting for a reader
 
 _ahead: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
@@ -30,20 +29,18 @@ class GitError(HandoffError):
 
 
 def environment() -> dict[str, str]:
-    if getattr(_this_thread, "is_offline", False):
-        return os.environ | _ENVIRONMENT | _NO_FETCHING
-    return os.environ | _ENVIRONMENT
+    return os.environ | _ENVIRONMENT | getattr(_this_thread, "variables", {})
 
 
 @contextmanager
-def offline() -> Iterator[None]:
-    """Keep git from fetching what a partial clone lacks."""
-    before = getattr(_this_thread, "is_offline", False)
-    _this_thread.is_offline = True
+def with_variables(variables: dict[str, str]) -> Iterator[None]:
+    """Add to the environment of every git that this thread starts meanwhile."""
+    before = getattr(_this_thread, "variables", {})
+    _this_thread.variables = before | variables
     try:
         yield
     finally:
-        _this_thread.is_offline = before
+        _this_thread.variables = before
 
 
 def start_ahead(root: str, arguments: Sequence[str]) -> None:

@@ -3,7 +3,7 @@
 import os
 import subprocess
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -14,6 +14,7 @@ from git_handoff.text import MAX_FILE_BYTES, decode
 WHERE = ("rev-parse", "--absolute-git-dir", "--git-common-dir", "--is-shallow-repository", "--show-cdup")
 READER = ("cat-file", "--batch")  # `--batch-command` needs git 2.36
 MOST_AHEAD = 50  # so many requests fit the smallest pipe, so sending them never waits on unread answers
+_NO_FETCHING = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}  # older gits know only the second
 
 
 class Found(NamedTuple):
@@ -59,12 +60,26 @@ class Repo:
             self._reader.communicate()
             self._reader = None
 
-    @contextmanager
-    def offline(self) -> Iterator[None]:
+    def offline(self) -> AbstractContextManager[None]:
         """For the readers: what a partial clone lacks is missing, and is not fetched."""
+        return self._with_variables(_NO_FETCHING)
+
+    @contextmanager
+    def scratch_objects(self) -> Iterator[None]:
+        """Within this, git writes new objects to a temporary folder, and still reads the repository's."""
+        from tempfile import TemporaryDirectory  # slow to import, and seldom needed
+
+        with TemporaryDirectory() as folder, self._with_variables({"GIT_OBJECT_DIRECTORY": folder}):
+            os.mkdir(os.path.join(folder, "info"))
+            with open(os.path.join(folder, "info", "alternates"), "wb") as file:
+                file.write(process.as_input([os.path.join(self.common_dir, "objects")]))
+            yield
+
+    @contextmanager
+    def _with_variables(self, variables: dict[str, str]) -> Iterator[None]:
         self._stop_reader()
         try:
-            with process.offline():
+            with process.with_variables(variables):
                 yield
         finally:
             self._stop_reader()
