@@ -77,7 +77,7 @@ def written_next_steps(message: str) -> list[NextStep]:
             in_list = not steps[-1].text  # `-m "Next:" -m "- ..."` leaves an empty line between the two
         elif _after_bullet(line):
             steps.append(NextStep(_after_bullet(line), number, number, steps[-1].label_line))
-        elif (steps[-1].text or line[0].isspace()) and not _ends_a_step(line):
+        elif (steps[-1].end == number - 1 or line[0].isspace()) and not _ends_a_step(line):
             steps[-1] = steps[-1]._replace(text=f"{steps[-1].text} {line.strip()}".lstrip(), end=number)
         else:
             in_list = False
