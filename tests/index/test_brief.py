@@ -179,6 +179,26 @@ def test_a_merged_branch_leaves_its_steps_but_not_its_wait_for_review(repo, by_l
     assert step["text"] == "Add the reduced rate" and "left by" in step["remarks"][0]
 
 
+def test_only_a_line_that_came_by_a_merge_is_called_merged(repo):
+    commit_note(repo, "a", "## Summary\nStarted the shop\n")
+    repo.work()
+    repo.commit("Add the tax\n\nNext: add the reduced rate")
+    repo.commit("Tidy up", "--allow-empty")
+    repo.add_remote()
+    repo.git("push", "-qu", "origin", "main")
+    repo.git("switch", "-qc", "rates")
+    for branch in ("main", "rates"):
+        (step,) = repo.json("resume", "--branch", branch)["next_steps"]
+        assert step["remarks"][0].startswith("commit ")
+    repo.work()
+    repo.commit("Add the reduced rate\n\nNext: round the tax")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "--no-edit", "rates")
+    for path in (".", "src"):
+        (step,) = repo.json("resume", path)["next_steps"]
+        assert step["remarks"][0].startswith("left by merged commit ")
+
+
 def test_a_squashed_branch_is_no_other_branch(repo):
     commit_note(repo, "a", "## Summary\nStarted the shop\n")
     repo.git("switch", "-qc", "tax")

@@ -10,8 +10,9 @@ from git_handoff import places
 from git_handoff.errors import HandoffError
 from git_handoff.gate.bases import SHARED_BRANCHES, find_bases
 from git_handoff.git import history, state
-from git_handoff.git.history import Commit, excluding
+from git_handoff.git.history import Commit, excluding, is_forge_merge
 from git_handoff.git.refs import BRANCHES
+from git_handoff.git.repo import Repo
 from git_handoff.git.snapshot import Snapshot
 from git_handoff.index.database import Index
 from git_handoff.index.entries import HANDOFF
@@ -72,7 +73,7 @@ def find_current(index: Index, tip: str, ref: str | None = None, path: str = "")
     if own_lines or (ours and bases):
         lines = own_lines
     line = lines[0] if lines else None
-    is_line_merged = line is not None and (_came_by_merge(line, commits) or bool(bases and not own_lines))
+    is_line_merged = line is not None and _came_by_merge(repo, line, tip)
     if line and note and is_line_merged and line.time < note.time:
         line = None  # merged after the note, but written before it
 
@@ -157,13 +158,11 @@ def is_squashed(project: Project, own: Sequence[Commit], bases: Sequence[str]) -
     return bool(files) and any(all(tree.blob(path) == files[path] for path in files) for tree in trees)
 
 
-def _came_by_merge(line: Commit, commits: list[Commit]) -> bool:
-    mainline = commits[0].id
-    for commit in commits:
-        if commit.id == mainline and commit.id != line.id and commit.parents:
-            mainline = commit.parents[0]
-    has_merges = any(commit.is_merge for commit in commits)
-    return is_squash(line.message) or (has_merges and mainline != line.id)
+def _came_by_merge(repo: Repo, commit: Commit, tip: str) -> bool:
+    if is_squash(commit.message) or is_forge_merge(commit):
+        return True
+    since = [tip, *excluding(commit.parents)]
+    return commit.id != tip and commit.id not in history.commit_ids(repo, since, "--first-parent")
 
 
 def age(seconds: int) -> str:
