@@ -1,7 +1,8 @@
-"""What set-up asks of git: where hooks are, whether there is a work tree, and its version."""
+"""The git settings that shape a commit message, name the editor, and say where hooks are."""
 
 import os
 import re
+import subprocess
 from typing import NamedTuple
 
 from git_handoff.git.repo import Repo, porcelain
@@ -46,3 +47,14 @@ def has_work_tree(repo: Repo) -> bool:
 
 def git_version(repo: Repo) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d+", porcelain(repo, "version"))[:2]))
+
+
+def editor(repo: Repo) -> str:
+    return repo.git("var", "GIT_EDITOR").strip()
+
+
+def run_editor(repo: Repo, command: str, location: str) -> bool:
+    """Open a file on the user's terminal, and tell whether the editor ended well."""
+    # As an alias, the editor starts as it does for a commit message. `git config --edit` hides its failure.
+    alias = f"alias.handoff-editor=!{command}"
+    return subprocess.run(["git", "-c", alias, "handoff-editor", location], cwd=repo.root).returncode == 0

@@ -75,6 +75,16 @@ def stage(repo: Repo, paths: Sequence[str], *, force: bool = False) -> list[str]
     return notices
 
 
+def stage_as_executable(repo: Repo, path: str) -> None:
+    """With core.fileMode off, git does not take the mode from the file."""
+    porcelain(repo, "update-index", "--chmod=+x", "--", path)
+
+
+def stage_removal(repo: Repo, path: str) -> None:
+    """Unlike `git add`, this takes a path that was never tracked."""
+    porcelain(repo, "update-index", "--remove", "--", path)
+
+
 def add_command(repo: Repo, paths: Sequence[str]) -> str:
     """The command that stages these paths from the current folder."""
     force = ["-f"] if ignored(repo, paths) else []

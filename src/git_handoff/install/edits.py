@@ -15,7 +15,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from git_handoff import files
 from git_handoff.errors import HandoffError
 from git_handoff.git import staging
-from git_handoff.git.repo import Repo, porcelain
+from git_handoff.git.repo import Repo
 from git_handoff.text import BOM
 
 
@@ -47,8 +47,7 @@ def save(repo: Repo, path: str, content: str | bytes, *, stage: bool = True, exe
     if problems := staging.stage(repo, [path]):
         return " ".join([f"{verb} {path}.", *problems])
     if executable:
-        # With core.fileMode off, git does not take the mode from the file.
-        porcelain(repo, "update-index", "--chmod=+x", "--", _real_path(repo, path))
+        staging.stage_as_executable(repo, _real_path(repo, path))
     return f"{verb} and staged {path}"
 
 
@@ -56,8 +55,7 @@ def delete(repo: Repo, path: str, *, stage: bool = True) -> str:
     location = files.inside(repo.root, path)
     os.unlink(location)
     if stage:
-        # Unlike `git add`, this takes a path that was never tracked.
-        porcelain(repo, "update-index", "--remove", "--", _real_path(repo, path))
+        staging.stage_removal(repo, _real_path(repo, path))
     with suppress(OSError):
         os.removedirs(os.path.dirname(location))
     return f"Removed {path}"

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
@@ -11,6 +10,7 @@ from zlib import crc32
 from git_handoff import files
 from git_handoff.errors import HandoffError, explain
 from git_handoff.findings import Finding, Refused
+from git_handoff.git import config
 from git_handoff.git.repo import Repo
 from git_handoff.git.staging import is_read_only
 from git_handoff.notes.model import PARTS
@@ -151,11 +151,9 @@ def edit(
     repo: Repo, label: str, prefilled: str, command: str, *, needs_change: bool = True
 ) -> tuple[str, str]:
     """The text that was written in git's editor, with its own line ends, and the draft that holds it."""
-    editor = repo.git("var", "GIT_EDITOR").strip()
+    editor = config.editor(repo)
     draft = _create(repo, label, prefilled.encode())
-    # As an alias, the editor starts as it does for a commit message. `git config --edit` hides its failure.
-    alias = f"alias.handoff-editor=!{editor}"
-    failed = subprocess.run(["git", "-c", alias, "handoff-editor", draft], cwd=repo.root).returncode
+    failed = not config.run_editor(repo, editor, draft)
     resume = command_for(command, draft)
     data = files.read_bytes(draft)
     try:
