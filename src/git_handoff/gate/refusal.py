@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Mapping
+from contextlib import suppress
 
 from git_handoff.findings import Finding
 from git_handoff.gate.commit import LINE, Need, Pending, freshness_level
@@ -16,7 +17,7 @@ from git_handoff.git.refs import TAGS
 from git_handoff.git.state import commits_named_paths
 from git_handoff.notes.message_lines import WAIVER_KEY, WAIVER_VARIABLE, next_steps_in, written_next_steps
 from git_handoff.notes.words import word_count
-from git_handoff.places import LOG_FILE, NOTES_DIR, ROOT_HANDOFFS
+from git_handoff.places import LOG_FILE, NOTES_DIR
 from git_handoff.project import Project
 
 WRITE_OPTIONS = '--summary "<what changed and why>" --next "<the next step>"'
@@ -26,6 +27,7 @@ _EMPTY_COMMIT = 'git commit --allow-empty --only -m "<subject>"'
 _AMEND = "git commit --amend --allow-empty --only --no-edit"
 _LINE_OR_NOTE = 'Add a "Next:" line to the commit message, or write a note.'
 _SHOWN_FILES = 5
+_NEWEST_MONTHS, _NEWEST_NOTES = 2, 5
 
 
 def commit_refusal(pending: Pending, need: Need, retry: str) -> list[Finding]:
@@ -122,10 +124,7 @@ def _uncovered(project: Project, rule: str, amount: str) -> str:
 
 def _not_staged(pending: Pending, retry: str) -> Finding | None:
     project = pending.project
-    # Git would search the whole tree for a name in any letter case, so we spell out those that are there.
-    in_root = [name for name in os.listdir(project.repo.root) if name.lower() in ROOT_HANDOFFS]
-    paths = unstaged_paths(project.repo, [NOTES_DIR, LOG_FILE, *in_root, *project.places.extra_pathspecs()])
-    update = update_among(project, edited_handoffs(project, paths), project.repo.head)
+    update = update_among(project, edited_handoffs(project, _lately_saved(project)), project.repo.head)
     if not update:
         return None
     path = update.document.path
@@ -140,6 +139,22 @@ def _not_staged(pending: Pending, retry: str) -> Finding | None:
         retry = f"git commit {shlex.join(paths) if len(paths) <= _SHOWN_FILES else '<the same paths>'}"
     fix = f"{add} && {retry} {typed}"
     return Finding("not-staged", path, 1, "this handoff is not among the paths being committed", fix)
+
+
+def _lately_saved(project: Project) -> list[str]:
+    """Where a handoff that is not staged is likely to be. Git takes long to say so in a large tree."""
+    root, folders = project.repo.root, [NOTES_DIR]
+    saved_at: dict[str, int] = {}
+    for folder in folders:
+        with suppress(OSError):
+            found = sorted(os.scandir(os.path.join(root, folder)), key=lambda entry: entry.name)
+            months = [f"{folder}{entry.name}/" for entry in found if entry.is_dir(follow_symlinks=False)]
+            folders += months[-_NEWEST_MONTHS:]
+            saved_at |= {folder + entry.name: entry.stat().st_mtime_ns for entry in found if entry.is_file()}
+    paths = [*sorted(saved_at, key=saved_at.__getitem__)[-_NEWEST_NOTES:], *os.listdir(root), LOG_FILE]
+    if project.settings.paths:
+        paths += unstaged_paths(project.repo, project.places.extra_pathspecs())
+    return paths
 
 
 def _cosmetic(project: Project, commit: Commit) -> Finding | None:
