@@ -314,3 +314,14 @@ def test_a_long_list_of_decisions_leaves_room_for_the_rest(repo):
 def test_bullets_under_a_label_stay_with_it():
     text = "## Notes\n- **Tests:** unchanged\n## Status\n- Cart is built\n- **Docs:**\n  - New page"
     assert "Cart is built" in [entry.text for entry in handoff_entries(read_handoffs(text)[0])]
+
+
+def test_a_wait_for_review_ends_with_a_fast_forward_too(gated):
+    gated.add_remote()
+    gated.git("switch", "-qc", "rates")
+    gated.work()
+    gated.commit("Add the rates\n\nNext steps:\n- Wait for review\n- Round the tax")
+    gated.git("push", "-q", "origin", "main")
+    assert texts(gated.json("resume"), "next_steps") == ["Wait for review", "Round the tax"]
+    gated.git("push", "-q", "origin", "rates:main")
+    assert texts(gated.json("resume"), "next_steps") == ["Round the tax"]

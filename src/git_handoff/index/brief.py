@@ -217,7 +217,8 @@ class _Writer:
         if not commit:
             return False
         steps = [step for step in next_steps_in(self._masked(commit.message)) if step != NO_NEXT_STEP]
-        steps = [step for step in steps if not (self.current.is_line_merged and is_chore(step))]
+        if self.current.is_line_merged or self.current.is_line_on_base:
+            steps = [step for step in steps if not is_chore(step)]
         source = "left by merged commit" if self.current.is_line_merged else "commit"
         for turn, step in enumerate(steps):
             point = Point(step, remarks=(f"{source} {commit.id[:7]}, {age(commit.time)}",))

@@ -40,6 +40,7 @@ class Current(NamedTuple):
     has_more_commits: bool  # than `since` holds
     line: Commit | None  # the commit with the newest `Next:` line, unless the note is newer
     is_line_merged: bool
+    is_line_on_base: bool  # also after a fast-forward, which leaves no trace of a merge
     touched: list[str]  # the paths that this branch's own commits change
     bases: list[str]
 
@@ -92,6 +93,7 @@ def find_current(index: Index, tip: str, ref: str | None = None, path: str = "")
         has_more_commits=len(commits) == _MOST_COMMITS,
         line=line,
         is_line_merged=is_line_merged,
+        is_line_on_base=bool(line and bases and line.id not in own),
         touched=list(dict.fromkeys(change.path for commit in own_commits for change in commit.changes)),
         bases=base_ids,
     )
