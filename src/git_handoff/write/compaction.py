@@ -16,7 +16,6 @@ from git_handoff.index.current import find_current
 from git_handoff.index.database import Index, open_index
 from git_handoff.index.entries import FACTS, HANDOFF, SEEN_TAG, TAGGED_PARTS, Entry, handoff_entries
 from git_handoff.index.store import Note
-from git_handoff.index.threads import seems_finished
 from git_handoff.lock import writers_lock
 from git_handoff.notes import render
 from git_handoff.notes.headings import exact_part
@@ -34,7 +33,7 @@ from git_handoff.notes.model import (
 )
 from git_handoff.notes.placeholders import says_nothing
 from git_handoff.notes.reader import read_handoffs
-from git_handoff.notes.words import gist, identity
+from git_handoff.notes.words import gist, identity, is_alike
 from git_handoff.project import Project
 from git_handoff.rules.document import Document
 from git_handoff.secrets.scan import REDACTED
@@ -228,8 +227,9 @@ def _doubts(still_open: list[Entry], entries: list[Entry], old: Collection[str])
     for entry in still_open:
         if entry.note in old and entry.part in THREAD_PARTS:
             words = gist(entry.text)
-            related = (other for other, said in done if other.rank > entry.rank and len(words & said) > 1)
-            ending = seems_finished(entry, related)
+            # Much the same words are a reason to ask, and no more.
+            endings = (other for other, said in done if other.rank > entry.rank and is_alike(words, said))
+            ending = next(endings, None)
             if ending:
                 doubts.append((entry, ending))
     return doubts
