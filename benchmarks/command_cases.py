@@ -20,7 +20,7 @@ def commands(scratch, options):
     cases = {(name, size): case for size, repo in repos.items() for name, case in command_cases(repo).items()}
     heading("commands, 5,000 notes beside ten", "large", "small", "as long", "memory")
     first = {size: without_cache(cases["search", size]) for size in repos}
-    big, small = (race({size: case}, 1)[size] for size, case in first.items())
+    small, big = (race({size: case}, 1)[size] for size, case in first.items())
     row("search, with no cache", big.ms, small.ms, big.ms / small.ms, big.megabytes)
     for name in command_cases(scratch):
         times = race({size: cases[name, size] for size in repos}, max(options.rounds // 3, 3))

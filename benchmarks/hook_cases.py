@@ -37,24 +37,25 @@ def gated(folder, *options, **sizes):
     return repo
 
 
-def stage(repo, lines=30, *, handoff=False, fragment=False):
+def stage(repo, lines=30, *, handoff=False, fragment=False, path=WORK):
     """Back to the base, then new work, with a new handoff or news fragment."""
     git(repo, "reset", "-q", "--hard", "origin/main")
-    (repo / WORK).write_text("".join(f"name_{n} = {chance.random()}\n" for n in range(lines - 1)))
+    (repo / path).write_text("".join(f"name_{n} = {chance.random()}\n" for n in range(lines - 1)))
     if fragment:
         (repo / FRAGMENT).write_text(note(chance, 0, WORK))
         git(repo, "add", FRAGMENT)
-    git(repo, "add", WORK)
+    git(repo, "add", path)
     (repo / HOOK[1]).write_text("Change the app\n")
     if handoff:
         subprocess.run(write_command(), cwd=repo, check=True, capture_output=True)
 
 
-def hook_cases(repo):
+def hook_cases(repo, path=WORK):
+    change = partial(stage, repo, path=path)
     return {
-        "passing, with a note": Case(repo, [HOOK], lambda: stage(repo, handoff=True), env=FROM_GIT),
-        "refusing": Case(repo, [HOOK], lambda: stage(repo), code=1, env=FROM_GIT),
-        "small change, no note": Case(repo, [HOOK], lambda: stage(repo, 4), env=FROM_GIT),
+        "passing, with a note": Case(repo, [HOOK], lambda: change(handoff=True), env=FROM_GIT),
+        "refusing": Case(repo, [HOOK], change, code=1, env=FROM_GIT),
+        "small change, no note": Case(repo, [HOOK], lambda: change(4), env=FROM_GIT),
     }
 
 
@@ -180,7 +181,8 @@ def large(scratch, options):
     repos = {"small": gated(scratch / "small"), "large": gated(scratch / "large", **sizes)}
     cases = {}
     for size, repo in repos.items():
-        own = hook_cases(repo)
+        own = hook_cases(repo, "src/unmentioned.py")
+        own["with a note, on a file that an old note names"] = hook_cases(repo)["passing, with a note"]
         own["diff"] = Case(repo, [["git", "diff", "--cached", "--numstat"]], lambda repo=repo: stage(repo))
         cases |= {(name, size): case for name, case in own.items()}
     times = race(cases, max(options.rounds // 3, 3))

@@ -263,3 +263,15 @@ def test_a_kept_cache_answers_as_a_new_one_does(repo, short_scope, tmp_path, see
         assert ask(repo, answers, recent=recent) == kept, (step, action)
         shutil.rmtree(cache)
         os.rename(tmp_path / "kept", cache)
+
+
+def test_a_commit_is_reminded_of_a_note_older_than_the_recent_scope(gated):
+    gated.stage(".handoff/notes/2020-01/000.md", f"## Dead Ends\n- {DEAD_END}\n")
+    gated.commit_unchecked()
+    for number in range(versions.RECENT_HANDOFFS):
+        gated.write(f".handoff/notes/2021-01/{number:03}.md", "## Done\n- More of the shop\n")
+    gated.git("add", ".")
+    gated.commit_unchecked()
+    for path in ("other.py", "another.py", "src/app.py"):
+        gated.work(path, 1)
+        assert (DEAD_END in gated.commit().text) == (path == "src/app.py")

@@ -6,6 +6,7 @@ the database would cost a tenth of their time. So a small file lists the names t
 
 import marshal
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING
@@ -15,13 +16,15 @@ from git_handoff import files, places
 from git_handoff.errors import HandoffError
 from git_handoff.gate.documents import load
 from git_handoff.git.changes import FileChange
-from git_handoff.index.sources import Stamps, checksum, names_in, working_stamps
+from git_handoff.index.sources import LISTING, Stamps, checksum, names_in, read_source, working_stamps
 from git_handoff.project import Project
 from git_handoff.text import shorten
 
 if TYPE_CHECKING:
     from git_handoff.index.database import Index
     from git_handoff.index.entries import Entry
+
+Known = dict[int, int | str]  # the stamp of each file that the list has read, by the checksum of its path
 
 MOST_REMINDERS = 3
 
@@ -36,14 +39,20 @@ def reminders(project: Project, changes: Sequence[FileChange]) -> list[str]:
     paths = {path for change in changes for path in (change.old_path, change.path)}
     lines = []
     with _never_failing():
-        if _are_all_unnamed(project, changes, paths):
+        known, names = _load_names(project)
+        is_named = not names.isdisjoint(checksum(path.rpartition("/")[2]) for path in paths)
+        if known and not is_named and _is_up_to_date(project, changes, known, names):
             return []
         with _index(project) as index:
             for entry in index.open_about(paths, listed=False):
                 if entry.part in _LABELS and not _is_added(project, changes, entry):
                     lines.append(f"{_LABELS[entry.part]} [{entry.id}]: {shorten(entry.as_written, 200)}")
             if not index.unread:
-                _save_names(project, index.stamps, set(map(checksum, index.names_in(list(_LABELS)))))
+                _save_names(project, index.stamps, _names_in_index(index))
+            elif not is_named:
+                # Any name in an older handoff, which the index has not read, may have a reminder.
+                names |= _names_in_index(index) | _names_on_disk(project, index.stamps, known)
+                _save_names(project, index.stamps, names)
     return lines[:MOST_REMINDERS]
 
 
@@ -85,18 +94,11 @@ def _index(project: Project) -> Iterator["Index"]:
         yield index
 
 
-def _are_all_unnamed(project: Project, changes: Sequence[FileChange], paths: set[str]) -> bool:
-    """Whether the list of names knows every file as it is now, and has none of these paths' names."""
-    try:
-        data = files.read_bytes(os.path.join(project.repo.cache_dir, _NAMES_FILE))
-    except OSError:
-        return False
-    if data[:8] != b"%08x" % crc32(data[8:]):
-        return False
-    known, names = marshal.loads(data[8:])
+def _is_up_to_date(project: Project, changes: Sequence[FileChange], known: Known, names: set[int]) -> bool:
+    """Whether the list of names knows every file as it is now. It learns those of this commit here."""
     stamps = working_stamps(project)
     changed = {path for path, stamp in stamps.items() if known.get(checksum(path)) != stamp}
-    if not changed <= paths or not names.isdisjoint(checksum(path.rpartition("/")[2]) for path in paths):
+    if not changed <= {change.path for change in changes}:
         return False
     # The gate has just read the handoffs of this commit, so their names come cheaply.
     for change in changes:
@@ -106,10 +108,38 @@ def _are_all_unnamed(project: Project, changes: Sequence[FileChange], paths: set
             if not places.is_facts_file(change.path):
                 items = (item for handoff in document.handoffs for item in handoff.items)
                 texts = [f"{item.text} {item.heading}" for item in items if item.part in _LABELS]
-            names.update(checksum(name.rpartition("/")[2]) for text in texts for name in names_in(text))
+            names.update(*map(_base_names, texts))
     if changed:
         _save_names(project, stamps, names)
     return True
+
+
+def _names_in_index(index: "Index") -> set[int]:
+    return set(map(checksum, index.names_in(list(_LABELS))))
+
+
+def _names_on_disk(project: Project, stamps: Stamps, known: Known) -> set[int]:
+    """Those in the files that have changed, apart from their Working Tree lists."""
+    names: set[int] = set()
+    for path, stamp in stamps.items():
+        if known.get(checksum(path)) != stamp:
+            with suppress(HandoffError, OSError):
+                names |= _base_names(re.sub(f"(?m)^- {LISTING}$", "", read_source(project, path, stamp)))
+    return names
+
+
+def _base_names(text: str) -> set[int]:
+    return {checksum(name.rpartition("/")[2]) for name in names_in(text)}
+
+
+def _load_names(project: Project) -> tuple[Known, set[int]]:
+    """Both are empty when there is no list, or it is damaged."""
+    with suppress(OSError):
+        data = files.read_bytes(os.path.join(project.repo.cache_dir, _NAMES_FILE))
+        if data[:8] == b"%08x" % crc32(data[8:]):
+            known, names = marshal.loads(data[8:])
+            return known, names
+    return {}, set()
 
 
 def _save_names(project: Project, stamps: Stamps, names: set[int]) -> None:

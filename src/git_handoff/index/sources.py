@@ -17,6 +17,7 @@ from git_handoff.text import MAX_FILE_BYTES, UnreadableError, decode
 # By path: a number for a file on disk, and the blob id for one that only git has.
 Stamps = dict[str, int | str]
 
+LISTING = r"`[^`]+` \([\d,]+ lines?( in [\d,]+ files?)?\)"  # a path under Working Tree
 _SMALL_FILE = 1 << 16
 _FILE_NAME, _LONGEST_PATH = r"[\w@./+\[\]()-]*\.\w+", 300
 _SECOND = 1_000_000_000

@@ -16,6 +16,7 @@ from git_handoff.index import versions
 from git_handoff.index.cache import query
 from git_handoff.index.database import Index, KnownCommit, folders_above
 from git_handoff.index.entries import Entry
+from git_handoff.index.sources import LISTING
 from git_handoff.index.store import RECENT, Note
 from git_handoff.notes.model import KNOWLEDGE_PARTS, THREAD_PARTS
 from git_handoff.notes.words import gist, is_alike
@@ -37,7 +38,6 @@ _MOVES_FOR_THE_BRIEF, _MOVES_BEFORE_NOTES = 200, 1000  # commits
 _MOST_INDIRECT = 5
 _MOST_RENAMES = 100
 _MOST_COMMITS_TOLD = 30  # by one handoff
-_LISTING = r"`[^`]+` \([\d,]+ lines?( in [\d,]+ files?)?\)"
 _NOTE_TRAILER = r"(?m)^Handoff-File: *(\S+)"
 
 
@@ -99,7 +99,7 @@ def _section_of(entry: Entry) -> str:
 
 def _is_bare_listing(entry: Entry) -> bool:
     """The Working Tree that `write` adds says only that a file had changed."""
-    return entry.part == "working_tree" and bool(re.fullmatch(_LISTING, entry.text))
+    return entry.part == "working_tree" and bool(re.fullmatch(LISTING, entry.text))
 
 
 def _has_room(shown: list[Reason], reason: Reason, limit: int) -> bool:
