@@ -51,13 +51,12 @@ def _patterns(location: str, _modified: int, key: str) -> list[re.Pattern[str]]:
     # Serena's template has the key with an empty list, which is not worth loading a parser for.
     if not re.search(key.encode() + rb"(?!: *\[\])", data):
         return []
-    from ruamel.yaml import YAML
-    from ruamel.yaml.error import YAMLError
+    import yaml
 
     try:
-        listed = (YAML(typ="safe").load(data) or {}).get(key) or []
+        listed = (yaml.safe_load(data) or {}).get(key) or []
         return [re.compile(pattern) for pattern in ([listed] if isinstance(listed, str) else listed)]
-    except (YAMLError, re.error, AttributeError, TypeError):
+    except (yaml.YAMLError, re.error, AttributeError, TypeError):
         raise HandoffError(
             f"cannot read which memories are protected from {location}",
             f"make it valid YAML, with a list of regular expressions under {key}",
