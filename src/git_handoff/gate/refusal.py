@@ -124,7 +124,10 @@ def _uncovered(project: Project, rule: str, amount: str) -> str:
 
 def _not_staged(pending: Pending, retry: str) -> Finding | None:
     project = pending.project
-    update = update_among(project, edited_handoffs(project, _lately_saved(project)), project.repo.head)
+    staged = {document.path: document.text for document in handoff_documents(project, pending.changes)}
+    edited = edited_handoffs(project, _lately_saved(project))
+    unstaged = [document for document in edited if staged.get(document.path) != document.text]
+    update = update_among(project, unstaged, project.repo.head)
     if not update:
         return None
     path = update.document.path
