@@ -127,7 +127,9 @@ SABOTAGE = [
 
 
 @pytest.mark.parametrize(("way", "path", "old", "new"), SABOTAGE)
-def test_pre_commit_refuses_when_commit_msg_would_not(hooked, path, old, new):
+def test_pre_commit_refuses_when_commit_msg_would_not(hooked, way, path, old, new):
+    if way == "prek" and not (hooked.path / path).exists():
+        pytest.skip("from git 2.54, prek writes no hook file")
     replace(hooked, path, old, new)
     settle(hooked)
     hooked.work()
@@ -141,6 +143,10 @@ def test_pre_commit_refuses_when_commit_msg_would_not(hooked, path, old, new):
 )
 def test_a_commit_msg_hook_that_is_off_or_gone(hooked, hook):
     hooked.work()
+    if not (hooked.path / hook / "commit-msg").exists():  # from git 2.54, prek uses git's settings
+        hooked.git("config", "hook.prek-managed-commit-msg.enabled", "false")
+        assert "stale" in hooked.commit(code=1).text
+        return
     (hooked.path / hook / "commit-msg").chmod(0o644)
     assert "stale" in hooked.commit(code=1).text
     (hooked.path / hook / "commit-msg").unlink()
@@ -216,7 +222,8 @@ def first_release_listing(repo):
         entry = f"entry: handoff hook framework {mode}, language: system, always_run: true"
         lines.append(f"  - {{id: {name}, name: {name}, {entry}, {rest}}}")
     repo.write(CONFIG, "\n".join(lines) + "\n")
-    repo.run("prek", "install", "--force")
+    shutil.rmtree(repo.path / ".git/hooks")
+    repo.run("prek", "install")
 
 
 @pytest.mark.parametrize("install", [first_release_shims, first_release_scripts, first_release_listing])
