@@ -10,6 +10,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from git_handoff.discovery import with_discovered
+from git_handoff.gate.freshness import is_to_be_squashed
 from git_handoff.gate.seen import records
 from git_handoff.gate.status import uncommitted_changes, uncommitted_work, work_to_note
 from git_handoff.git.history import Commit
@@ -33,7 +34,6 @@ MAX_OPEN_ITEMS = 5
 _HEADING = PARTS["working_tree"]
 _OPENING = r"On (?:branch `[^`]*`|a branch|a detached HEAD), (?:clean\.|all is committed except:)"
 _ENTRY = r"- (?:`[^`]+`|[\d,]+ (?:\w+ )?files?) \([\d,]+ lines?(?: in [\d,]+ files?)?\)"
-_NO_SUBJECT = ("fixup! ", "squash! ", "amend! ")
 _HINT = "<!-- handoff: {} -->"
 # What only the author knows comes before what the commits have said.
 _QUESTIONS = {
@@ -169,9 +169,7 @@ def _can_show(name: str) -> bool:
 def starting_point(project: Project, work: Mapping[str, int], *, is_alone: bool = False) -> Start:
     """`work` is what is not committed, and a handoff that `is_alone` will be committed without it."""
     commits, committed = work_to_note(project)
-    commits = [
-        commit for commit in commits if not (commit.is_merge or commit.subject.startswith(_NO_SUBJECT))
-    ]
+    commits = [commit for commit in commits if not (commit.is_merge or is_to_be_squashed(commit))]
     is_up_to_date = is_alone or sum(work.values()) <= project.settings.allowance
     paths = [*work, *committed]
     said = _said_by(commits, is_up_to_date=is_up_to_date) if commits else {}
