@@ -6,7 +6,6 @@ from git_handoff.gate.freshness import Tip
 from git_handoff.gate.update import Update
 from git_handoff.git.message import Trailers
 from git_handoff.notes.message_lines import FILE_KEY, NEXT_KEY, SUMMARY_KEY, WAIVER_KEY
-from git_handoff.notes.reader import read_handoffs
 from git_handoff.notes.summary import next_line, summary_line
 from git_handoff.places import BASELINE_FILE
 from git_handoff.project import Project
@@ -65,15 +64,10 @@ def waiver_trailer(project: Project, reason: str) -> tuple[str, str]:
 
 def _summary_and_next(update: Update, baseline: bytes | None) -> tuple[str, str]:
     """Masked in the note's own context, where a label or a table header shows a value to be a password."""
-    handoff, items = update.handoff, update.items
-    lines = update.document.lines
+    handoff, lines = update.handoff, update.document.lines
     entry = "\n".join(lines[handoff.line - 1 : handoff.end])
     masked = blank(entry, scan(entry, baseline=baseline))
-    if masked != entry:
-        text = "\n".join([*lines[: handoff.line - 1], masked, *lines[handoff.end :]])
-        starts = {item.line for item in items}
-        handoff = min(read_handoffs(text), key=lambda other: abs(other.line - update.handoff.line))
-        items = [item for item in handoff.items if item.line in starts]
+    handoff, items = update.as_in("\n".join([*lines[: handoff.line - 1], masked, *lines[handoff.end :]]))
     return summary_line(handoff, items), next_line(handoff, items)
 
 

@@ -23,6 +23,15 @@ class Update(NamedTuple):
     handoff: Handoff  # the file, or the entry of a log, that gained the content
     items: list[Item]  # what is new in it
 
+    def as_in(self, masked: str) -> tuple[Handoff, list[Item]]:
+        """The handoff and its new items, read from a masked copy of the file with the same lines."""
+        if masked == self.document.text:
+            return self.handoff, self.items
+        handoffs = Document(self.document.path, HANDOFF, masked).handoffs
+        handoff = min(handoffs, key=lambda other: abs(other.line - self.handoff.line))
+        starts = {item.line for item in self.items}
+        return handoff, [item for item in handoff.items if item.line in starts]
+
 
 def update_in(project: Project, commit: Commit) -> Update | None:
     """The newest update that a commit carries."""

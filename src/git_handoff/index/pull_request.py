@@ -12,7 +12,6 @@ from git_handoff.git.history import EVERY_COMMIT, Commit, commits, excluding
 from git_handoff.index.entries import HANDOFF, Entry, handoff_entries, open_entries
 from git_handoff.notes.message_lines import NO_NEXT_STEP, next_steps_in
 from git_handoff.notes.model import LASTING_PARTS, PARTS
-from git_handoff.notes.reader import read_handoffs
 from git_handoff.notes.summary import next_steps, summary_line
 from git_handoff.project import Project
 from git_handoff.secrets.masking import mask, mask_file
@@ -48,15 +47,13 @@ def reports_in(project: Project, commit: Commit) -> Iterator[Report]:
     has_note = False
     for update in updates_among(project, list(handoff_documents(project, commit.changes)), commit):
         has_note = True
-        document, handoff = update.document, update.handoff
-        masked = mask_file(repo, document.path, document.text)
-        if masked != document.text:
-            handoff = min(read_handoffs(masked), key=lambda other: abs(other.line - update.handoff.line))
-        starts = {item.line for item in update.items}
-        summary = summary_line(handoff, [item for item in handoff.items if item.line in starts])
+        document = update.document
+        handoff, items = update.as_in(mask_file(repo, document.path, document.text))
+        summary = summary_line(handoff, items)
         steps = line or [item.text for item in next_steps(handoff)]
         # What a file kept by hand said before this commit is not this branch's doing.
-        entries = [entry for entry in handoff_entries(handoff) if entry.line in starts | document.added]
+        new_lines = document.added | {item.line for item in update.items}
+        entries = [entry for entry in handoff_entries(handoff) if entry.line in new_lines]
         yield Report(commit, summary, steps, document.path, entries)
     if not has_note and not commit.is_merge:
         yield Report(commit, mask(commit.subject, repo), line)
